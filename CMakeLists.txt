@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpufault VERSION 0.1.0 LANGUAGES CXX)
+
+option(GPUFAULT_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Toolkit.cmake)
+include(cmake/Options.cmake)
+include(cmake/Layout.cmake)
+
+add_subdirectory(harness)
+add_subdirectory(emulator)
+add_subdirectory(cases)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/Package.cmake)

@@ -1,0 +1,53 @@
+# A front for scripts/setup.sh and CMake's presets.
+
+BACKEND ?= auto
+ARGS ?=
+CMAKE_ARGS ?=
+
+# Set-up writes down where the tools are.
+tools := .deps/env.sh
+with_tools := . ./$(tools) &&
+gpufault := build/bin/gpufault
+
+.PHONY: run test test-gpu build package lint format setup configure suite clean
+.NOTPARALLEL:
+
+run: suite
+	@$(gpufault) run --backend $(BACKEND) $(ARGS)
+
+test: build
+	@$(with_tools) ctest --preset default --parallel "$$(nproc)"
+
+# Without the first line, a machine with no GPU would skip every test and pass.
+test-gpu: build
+	@$(gpufault) run invalid-device-ordinal --backend cuda --out /dev/null
+	@$(with_tools) ctest --preset gpu
+
+build: configure
+	@$(with_tools) cmake --build --preset default
+
+suite: configure
+	@$(with_tools) cmake --build --preset default --target suite
+
+package: build
+	@$(with_tools) cpack --preset default
+
+lint: build
+	@$(with_tools) scripts/lint.sh
+
+format:
+	@scripts/lint.sh --format
+
+configure: $(tools)
+	@$(with_tools) cmake --preset default --log-level=WARNING $(CMAKE_ARGS) >/dev/null
+
+# Looks at the machine again, as after a change of driver. CMake has cached the old compilers.
+setup:
+	@scripts/setup.sh
+	@rm -f build/CMakeCache.txt
+
+$(tools): scripts/setup.sh
+	@scripts/setup.sh
+
+clean:
+	rm -rf build

@@ -1,0 +1,38 @@
+# How every target is compiled and linked.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GPUFAULT_WARNINGS_AS_ERRORS})
+
+# Cases depend on their device asserts, in every build type.
+foreach(type IN ITEMS RELEASE RELWITHDEBINFO MINSIZEREL)
+  string(REPLACE "-DNDEBUG" "" CMAKE_CUDA_FLAGS_${type} "${CMAKE_CUDA_FLAGS_${type}}")
+endforeach()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+find_package(Threads REQUIRED)
+
+# Records are built with designated initialisers that leave the other fields at their defaults.
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+list(JOIN warnings "," nvcc_host_warnings)
+# A device assert prints its file, which should not be a path on the machine that built it.
+set(relative_paths "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
+add_library(gpufault_options INTERFACE)
+target_include_directories(gpufault_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(gpufault_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${relative_paths}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_warnings}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--no-compress;-lineinfo>")
+if(NOT PROJECT_SOURCE_DIR MATCHES "[ ,]")  # nvcc would split the option there
+  target_compile_options(gpufault_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${relative_paths}>")
+endif()
+target_link_libraries(gpufault_options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+# For what is installed: GPU nodes may have nothing but libc and the driver.
+add_library(gpufault_portable INTERFACE)
+target_link_options(gpufault_portable INTERFACE -static-libstdc++ -static-libgcc "LINKER:--gc-sections")

@@ -1,0 +1,49 @@
+# Finds the CUDA toolkit through its compiler, and settles what device code is built.
+
+set(CMAKE_CUDA_ARCHITECTURES OFF)  # see gpufault_portable_device_code
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # see gpufault_cudart
+enable_language(CUDA)
+find_package(CUDAToolkit 12.0 REQUIRED)
+
+# CUDAToolkit_ROOT alone would pair one release's headers with another's runtime, in silence.
+file(REAL_PATH "${CUDA_cudart_LIBRARY}" gpufault_runtime_file)
+file(REAL_PATH "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" toolkit_root)
+if(DEFINED CUDAToolkit_ROOT)
+  cmake_path(IS_PREFIX toolkit_root "${gpufault_runtime_file}" runtime_matches_compiler)
+  if(NOT runtime_matches_compiler)
+    message(FATAL_ERROR "${gpufault_runtime_file} does not belong to ${CMAKE_CUDA_COMPILER}. "
+                        "Choose the toolkit with CMAKE_CUDA_COMPILER, not with CUDAToolkit_ROOT.")
+  endif()
+endif()
+set(gpufault_runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
+
+# CMake 3.25.1 does not know that nvcc 12 speaks C++20.
+if(NOT DEFINED CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+
+# Machine code for each generation that this nvcc knows, all made from the one PTX that the
+# emulator runs. The driver compiles that PTX for any later GPU.
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code
+                OUTPUT_VARIABLE known_gpus COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "sm_[0-9]+" known_gpus "${known_gpus}")
+set(device_code compute_75)
+foreach(gpu IN ITEMS sm_75 sm_80 sm_90 sm_100 sm_120)
+  if(gpu IN_LIST known_gpus)
+    string(APPEND device_code ",${gpu}")
+  endif()
+endforeach()
+add_library(gpufault_portable_device_code INTERFACE)
+target_compile_options(gpufault_portable_device_code INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=[${device_code}]>")
+
+list(GET CUDAToolkit_INCLUDE_DIRS 0 include_folder)
+file(CONFIGURE OUTPUT cuda-include-folder CONTENT "${include_folder}")  # for scripts/lint.sh
+add_library(gpufault_cuda_headers INTERFACE)
+target_include_directories(gpufault_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+
+# Shared, so that the emulator can take its place; lazy, so that it need only have what is called.
+add_library(gpufault_cudart INTERFACE)
+target_link_libraries(gpufault_cudart INTERFACE gpufault_cuda_headers "${gpufault_runtime_file}")
+target_link_options(gpufault_cudart INTERFACE "LINKER:-z,lazy")

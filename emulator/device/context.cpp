@@ -1,0 +1,80 @@
+#include "emulator/device/context.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "emulator/device/monitor.h"
+#include "emulator/device/system.h"
+
+namespace gpufault::emulator {
+
+Context::Context(DeviceId device) : device_(device) { add_stream(true); }
+
+void Context::kill(cudaError_t fault) {
+  if (error_ == cudaSuccess) error_ = fault;
+}
+
+Stream& Context::add_stream(bool joins_legacy_stream) {
+  std::erase_if(streams_, [](const auto& stream) {
+    return stream->is_closed() && stream->end().is_reached();
+  });
+  return *streams_.emplace_back(Stream::start(*this, joins_legacy_stream));
+}
+
+Stream* Context::find_stream(const void* handle) const {
+  for (const auto& stream : streams_) {
+    if (stream.get() == handle && !stream->is_closed()) return stream.get();
+  }
+  return nullptr;
+}
+
+Ticket Context::submit(Stream& stream, Work work, std::vector<Ticket> after) {
+  std::ranges::copy(pending_work(stream), std::back_inserter(after));
+  return stream.push(std::move(work), std::move(after));
+}
+
+std::vector<Ticket> Context::pending_work(const Stream& stream) const {
+  const Stream* legacy = streams_.front().get();
+  std::vector<Ticket> tickets;
+  for (const auto& other : streams_) {
+    const bool comes_first = other.get() == &stream ||
+                             (&stream == legacy && other->joins_legacy_stream()) ||
+                             (other.get() == legacy && stream.joins_legacy_stream());
+    if (comes_first && !other->end().is_reached()) tickets.push_back(other->end());
+  }
+  return tickets;
+}
+
+std::vector<Ticket> Context::pending_work() const {
+  std::vector<Ticket> tickets;
+  tickets.reserve(streams_.size());
+  for (const auto& stream : streams_) tickets.push_back(stream->end());
+  return tickets;
+}
+
+cudaError_t Context::wait_for(const std::vector<Ticket>& tickets) {
+  monitor().wait_until([&] { return all_reached(tickets); });
+  if (!assertions_.empty()) std::fputs(std::exchange(assertions_, "").c_str(), stderr);
+  return error();
+}
+
+cudaError_t Context::poll(const std::vector<Ticket>& tickets) {
+  if (error() == cudaSuccess && !all_reached(tickets)) return cudaErrorNotReady;
+  return wait_for({});
+}
+
+std::shared_ptr<const ptx::Program> Context::program(const ptx::Module& module) {
+  auto& loaded = programs_[&module];
+  if (!loaded) {
+    loaded = std::make_shared<ptx::Program>(module, [&](std::uint64_t bytes) {
+      ptx::Window memory = system().device_memory.allocate(
+          device_, {.bytes = std::max<std::uint64_t>(bytes, 1), .is_freeable = false});
+      std::fill_n(memory.data.get(), memory.size, std::byte{});
+      return memory;
+    });
+  }
+  return loaded;
+}
+
+}  // namespace gpufault::emulator

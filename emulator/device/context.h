@@ -1,0 +1,60 @@
+// A process's state on one device. Every method but error() needs the monitor.
+#pragma once
+
+#include <driver_types.h>
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "emulator/device/machine.h"
+#include "emulator/device/stream.h"
+#include "emulator/ptx/program.h"
+
+namespace gpufault::emulator {
+
+class Context {
+ public:
+  explicit Context(DeviceId device);
+
+  [[nodiscard]] DeviceId device() const { return device_; }
+
+  // The fault that killed the context, which every later call that needs it returns.
+  [[nodiscard]] cudaError_t error() const { return error_; }
+  void kill(cudaError_t fault);
+
+  Stream& legacy_stream() { return *streams_.front(); }
+  Stream& add_stream(bool joins_legacy_stream);
+  // Null unless `handle` is one of this context's open streams.
+  [[nodiscard]] Stream* find_stream(const void* handle) const;
+
+  // Queues work behind what it must follow: the legacy stream and those that join it take turns.
+  Ticket submit(Stream& stream, Work work, std::vector<Ticket> after = {});
+  // What a synchronize on `stream` waits for, and what one on the whole device does.
+  [[nodiscard]] std::vector<Ticket> pending_work(const Stream& stream) const;
+  [[nodiscard]] std::vector<Ticket> pending_work() const;
+  // Waits, prints what kernels have printed, and gives error().
+  cudaError_t wait_for(const std::vector<Ticket>& tickets);
+
+  // The same without waiting, where cudaErrorNotReady is a possible answer.
+  cudaError_t poll(const std::vector<Ticket>& tickets);
+
+  void buffer_assertion(const std::string& line) { assertions_ += line; }
+
+  // The module as loaded here, which happens on first use.
+  std::shared_ptr<const ptx::Program> program(const ptx::Module& module);
+
+  [[nodiscard]] std::uint64_t stack_limit() const { return stack_limit_; }
+
+ private:
+  DeviceId device_;
+  std::atomic<cudaError_t> error_ = cudaSuccess;
+  std::vector<std::shared_ptr<Stream>> streams_;  // the legacy stream first
+  std::map<const ptx::Module*, std::shared_ptr<const ptx::Program>> programs_;
+  std::string assertions_;
+  std::uint64_t stack_limit_ = 1024;
+};
+
+}  // namespace gpufault::emulator

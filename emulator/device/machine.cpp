@@ -1,0 +1,40 @@
+#include "emulator/device/machine.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+namespace gpufault::emulator {
+namespace {
+
+constexpr int kDeviceCount = 4;
+
+std::string_view variable(const char* name, std::string_view if_unset = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : if_unset;
+}
+
+// The list ends at its first entry that names no device.
+std::vector<DeviceId> parse_visible(std::string_view list) {
+  std::vector<DeviceId> visible;
+  while (!list.empty()) {
+    int index = -1;
+    std::from_chars(list.begin(), list.end(), index);
+    if (index < 0 || index >= kDeviceCount) break;
+    if (std::ranges::count(visible, static_cast<DeviceId>(index)) > 0) break;
+    visible.push_back(static_cast<DeviceId>(index));
+    const std::size_t comma = list.find(',');
+    list = comma == std::string_view::npos ? "" : list.substr(comma + 1);
+  }
+  return visible;
+}
+
+}  // namespace
+
+Machine machine_from_environment() {
+  return {.visible = parse_visible(variable("CUDA_VISIBLE_DEVICES", "0,1,2,3")),
+          .launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1"};
+}
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,40 @@
+// The emulated computer, as the environment describes it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace gpufault::emulator {
+
+// Every device is alike.
+namespace device_model {
+inline constexpr const char* kName = "gpufault emulated GPU";
+inline constexpr int kMajor = 9;
+inline constexpr int kMinor = 0;
+inline constexpr int kMultiprocessors = 4;
+inline constexpr int kMaxThreadsPerBlock = 1024;
+inline constexpr int kMaxThreadsPerMultiprocessor = 2048;
+inline constexpr std::array<int, 3> kMaxBlock{1024, 1024, 64};
+inline constexpr std::array<int, 3> kMaxGrid{2'147'483'647, 65535, 65535};
+inline constexpr int kSharedBytesPerBlock = 48 * 1024;
+inline constexpr std::uint64_t kMemoryBytes = std::uint64_t{8} << 30U;
+}  // namespace device_model
+
+// A device's place in the machine, whatever ordinal the program knows it by.
+enum class DeviceId : std::uint8_t {};
+
+struct Machine {
+  std::vector<DeviceId> visible;  // by ordinal
+  bool launches_block = false;
+};
+
+// Reads CUDA_VISIBLE_DEVICES and CUDA_LAUNCH_BLOCKING.
+Machine machine_from_environment();
+
+// Devices 0-1 and 2-3 are linked.
+constexpr bool are_peers(DeviceId first, DeviceId second) {
+  return first != second && static_cast<int>(first) / 2 == static_cast<int>(second) / 2;
+}
+
+}  // namespace gpufault::emulator

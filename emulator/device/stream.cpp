@@ -1,0 +1,55 @@
+#include "emulator/device/stream.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "emulator/device/context.h"
+#include "emulator/device/monitor.h"
+
+namespace gpufault::emulator {
+
+bool Ticket::is_reached() const { return stream == nullptr || stream->completed_ >= position; }
+
+bool all_reached(const std::vector<Ticket>& tickets) {
+  return std::ranges::all_of(tickets, &Ticket::is_reached);
+}
+
+std::shared_ptr<Stream> Stream::start(Context& context, bool joins_legacy_stream) {
+  std::shared_ptr<Stream> stream(new Stream(context, joins_legacy_stream));
+  std::thread([stream] { stream->serve(); }).detach();
+  return stream;
+}
+
+Ticket Stream::push(Work work, std::vector<Ticket> after) {
+  tasks_.push_back({.work = std::move(work), .after = std::move(after)});
+  ++queued_;
+  monitor().announce_change();
+  return end();
+}
+
+void Stream::close() {
+  closed_ = true;
+  monitor().announce_change();
+}
+
+void Stream::serve() {
+  auto entered = monitor().enter();
+  while (true) {
+    monitor().wait_until(
+        [&] { return tasks_.empty() ? closed_ : all_reached(tasks_.front().after); });
+    if (tasks_.empty()) return;
+    const Work work = std::move(tasks_.front().work);
+    tasks_.pop_front();
+    // A dead context drops its work, which still lets every wait end.
+    if (work.run && context_.error() == cudaSuccess) {
+      entered.unlock();
+      work.run(context_);
+      entered.lock();
+    }
+    ++completed_;
+    monitor().announce_change();
+  }
+}
+
+}  // namespace gpufault::emulator

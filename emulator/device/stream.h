@@ -1,0 +1,61 @@
+// A queue of work with a thread of its own. Every method needs the monitor.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace gpufault::emulator {
+
+class Context;
+class Stream;
+
+struct Work {
+  std::function<void(Context&)> run;  // without the monitor
+};
+
+// A point in a stream: reached once the work queued before it is done.
+struct Ticket {
+  std::shared_ptr<const Stream> stream;
+  std::uint64_t position = 0;
+
+  [[nodiscard]] bool is_reached() const;
+};
+
+bool all_reached(const std::vector<Ticket>& tickets);
+
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  static std::shared_ptr<Stream> start(Context& context, bool joins_legacy_stream);
+
+  Ticket push(Work work, std::vector<Ticket> after);
+  [[nodiscard]] Ticket end() const { return {.stream = shared_from_this(), .position = queued_}; }
+  // The thread finishes what is queued, and ends.
+  void close();
+
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] bool joins_legacy_stream() const { return joins_legacy_stream_; }
+  [[nodiscard]] bool is_closed() const { return closed_; }
+
+ private:
+  friend struct Ticket;
+  struct Task {
+    Work work;
+    std::vector<Ticket> after;
+  };
+
+  Stream(Context& context, bool joins_legacy_stream)
+      : context_(context), joins_legacy_stream_(joins_legacy_stream) {}
+  void serve();
+
+  Context& context_;
+  bool joins_legacy_stream_;
+  bool closed_ = false;
+  std::deque<Task> tasks_;
+  std::uint64_t queued_ = 0;
+  std::uint64_t completed_ = 0;
+};
+
+}  // namespace gpufault::emulator

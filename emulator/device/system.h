@@ -1,0 +1,25 @@
+// Everything that one process has on the emulated machine.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "emulator/device/context.h"
+#include "emulator/device/device_memory.h"
+#include "emulator/device/machine.h"
+#include "emulator/device/monitor.h"
+#include "emulator/device/pinned_memory.h"
+
+namespace gpufault::emulator {
+
+struct System {
+  Machine machine = machine_from_environment();
+  DeviceMemory device_memory;
+  PinnedMemory pinned_memory;
+  std::map<DeviceId, std::unique_ptr<Context>> contexts;
+};
+
+// Made by the first call that needs it, as the driver is initialised. Needs the monitor.
+inline System& system() { return immortal<System>(); }
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,120 @@
+#include "emulator/ptx/decoding.h"
+
+#include <algorithm>
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+// Removes and gives the first modifier that `named` knows.
+template <typename Named>
+auto take_first(std::vector<std::string_view>& modifiers, Named named) {
+  const auto found = std::ranges::find_if(
+      modifiers, [&](std::string_view word) { return named(word).has_value(); });
+  decltype(named("")) value;
+  if (found != modifiers.end()) {
+    value = named(*found);
+    modifiers.erase(found);
+  }
+  return value;
+}
+
+}  // namespace
+
+Decoding::Decoding(const Statement& statement, bool in_kernel, FunctionSymbols& symbols, Code& code)
+    : statement_(statement), in_kernel_(in_kernel), symbols_(symbols), code_(code) {
+  std::string_view rest = statement.opcode;
+  for (std::size_t dot = rest.rfind('.'); dot != std::string_view::npos; dot = rest.rfind('.')) {
+    modifiers_.insert(modifiers_.begin(), rest.substr(dot + 1));
+    rest = rest.substr(0, dot);
+  }
+  name_ = rest;
+  if (statement.guard) {
+    instruction_.guard = destination(*statement.guard);
+    instruction_.guard_negated = statement.guard->negated;
+  }
+}
+
+bool Decoding::take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
+
+std::string_view Decoding::take_any(std::initializer_list<std::string_view> choices) {
+  for (const std::string_view choice : choices) {
+    if (take(choice)) return choice;
+  }
+  return {};
+}
+
+Type Decoding::take_type() {
+  const std::optional<Type> type = take_first(modifiers_, type_named);
+  if (!type) refuse();
+  return *type;
+}
+
+Space Decoding::take_space() {
+  return take_first(modifiers_, space_named).value_or(Space::kGeneric);
+}
+
+const Operand& Decoding::operand(std::size_t index) const {
+  if (index >= operand_count()) refuse();
+  return statement_.operands[index];
+}
+
+Symbol Decoding::symbol(const Operand& named, Symbol::Kind kind) const {
+  if (named.kind != Operand::Kind::kName) refuse();
+  const Symbol found = symbols_.find(named.name, statement_.scope);
+  if (found.kind != kind) refuse();
+  return found;
+}
+
+Slot Decoding::destination(const Operand& named) const {
+  return {.index = static_cast<std::uint32_t>(symbol(named, Symbol::Kind::kRegister).value)};
+}
+
+Slot Decoding::source(const Operand& value, Type type) {
+  if (value.kind == Operand::Kind::kAddress || value.kind == Operand::Kind::kList) refuse();
+  if (value.negated) refuse();
+  if (value.kind != Operand::Kind::kName) return constant(literal_bits(value, type));
+  if (value.bits != 0) return constant(symbol(value, Symbol::Kind::kAddress).value + value.bits);
+  return symbols_.value_of(value.name, statement_.scope);
+}
+
+Slot Decoding::address(const Operand& bracketed, Space space) {
+  if (bracketed.kind != Operand::Kind::kAddress) refuse();
+  instruction_.immediate = bracketed.bits;
+  instruction_.space = space;
+  if (bracketed.name.empty()) return constant(0);
+
+  const Symbol base = symbols_.find(bracketed.name, statement_.scope);
+  if (space == Space::kGeneric && base.kind != Symbol::Kind::kRegister) {
+    instruction_.space = base.space;
+  }
+  // Only a kernel's own parameters lie in its argument buffer. All others are on the stack.
+  if (instruction_.space == Space::kParam && (!in_kernel_ || base.kind == Symbol::Kind::kFrame)) {
+    instruction_.space = Space::kLocal;
+  }
+  return symbols_.value_of(bracketed.name, statement_.scope);
+}
+
+void Decoding::compute(Handler handler, std::initializer_list<Type> sources) {
+  if (operand_count() != sources.size() + 1) refuse();
+  set_handler(handler);
+  instruction_.slots[0] = destination(operand(0));
+  std::size_t index = 1;
+  for (const Type type : sources) {
+    instruction_.slots.at(index) = source(operand(index), type);
+    ++index;
+  }
+}
+
+void Decoding::set_handler(Handler handler) {
+  if (handler == nullptr) refuse();
+  instruction_.handler = handler;
+}
+
+Instruction Decoding::finish() {
+  if (!modifiers_.empty()) refuse();
+  return instruction_;
+}
+
+void Decoding::refuse() const { throw Unsupported("the PTX instruction " + statement_.opcode); }
+
+}  // namespace gpufault::emulator::ptx

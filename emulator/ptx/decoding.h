@@ -1,0 +1,71 @@
+// One statement on its way to becoming an instruction.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "emulator/ptx/code.h"
+#include "emulator/ptx/symbols.h"
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+
+// A decoder takes the modifiers that it understands. Any left over make the statement unsupported,
+// so none is ever ignored by accident. Every method throws Unsupported on a form that we lack.
+class Decoding {
+ public:
+  Decoding(const Statement& statement, bool in_kernel, FunctionSymbols& symbols, Code& code);
+
+  [[nodiscard]] std::string_view name() const { return name_; }
+  bool take(std::string_view modifier);
+  // The one of `choices` that is present, or an empty view.
+  std::string_view take_any(std::initializer_list<std::string_view> choices);
+  Type take_type();
+  Space take_space();
+
+  [[nodiscard]] std::size_t operand_count() const { return statement_.operands.size(); }
+  [[nodiscard]] const Operand& operand(std::size_t index) const;
+  [[nodiscard]] Symbol symbol(const Operand& named, Symbol::Kind kind) const;
+  [[nodiscard]] Slot destination(const Operand& named) const;
+  Slot source(const Operand& value, Type type);
+  Slot constant(std::uint64_t bits) { return symbols_.constant(bits); }
+  // Sets the instruction's space and offset, and gives the base.
+  Slot address(const Operand& bracketed, Space space);
+
+  // For the common form "d, a, b, ...", with one type for each source.
+  void compute(Handler handler, std::initializer_list<Type> sources);
+  void set_handler(Handler handler);
+
+  Instruction& instruction() { return instruction_; }
+  Code& code() { return code_; }
+  Instruction finish();
+
+  [[noreturn]] void refuse() const;
+
+ private:
+  const Statement& statement_;
+  bool in_kernel_;
+  FunctionSymbols& symbols_;
+  Code& code_;
+  std::string_view name_;
+  std::vector<std::string_view> modifiers_;
+  Instruction instruction_;
+};
+
+// The families of instructions. Each returns false for an opcode that is not its own.
+bool decode_control(Decoding& decoding);
+bool decode_memory(Decoding& decoding);
+bool decode_atomic(Decoding& decoding);
+bool decode_move(Decoding& decoding);
+bool decode_conversion(Decoding& decoding);
+bool decode_comparison(Decoding& decoding);
+bool decode_logic(Decoding& decoding);
+bool decode_arithmetic(Decoding& decoding);
+
+inline constexpr Type kPredicateType{.kind = Type::Kind::kPredicate, .bytes = 1};
+inline constexpr Type kWordType{.kind = Type::Kind::kUnsigned, .bytes = 4};
+inline constexpr Type kAddressType{.kind = Type::Kind::kUnsigned, .bytes = 8};
+
+}  // namespace gpufault::emulator::ptx

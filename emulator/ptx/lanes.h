@@ -1,0 +1,104 @@
+// Turns a function of scalars into a handler that applies it across a warp.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "emulator/ptx/code.h"
+#include "emulator/ptx/warp.h"
+
+namespace gpufault::emulator::ptx {
+
+template <typename T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+template <typename T>
+T from_bits(std::uint64_t bits) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return (bits & 1U) != 0;
+  } else {
+    return static_cast<T>(bits);
+  }
+}
+
+// Signed values are sign-extended, so a narrow load is right in a register of any width.
+template <typename T>
+std::uint64_t to_bits(T value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::bit_cast<BitsOf<T>>(value);
+  } else {
+    return static_cast<std::uint64_t>(value);
+  }
+}
+
+template <typename Action>
+void for_each_lane(LaneMask lanes, const Action& action) {
+  if (lanes == ~LaneMask{0}) {  // a fixed count, which the compiler can vectorise
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) action(lane);
+    return;
+  }
+  for (; lanes != 0; lanes &= lanes - 1) action(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+// slots[0] = Operation(slots[1], ...), with the sources read as `Sources`.
+template <typename Operation, typename... Sources>
+void lanewise(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+    const std::array sources{&warp.read(instruction.slots[kIndex + 1])...};
+    Lanes& result = warp.write(instruction.slots[0]);
+    for_each_lane(lanes, [&](unsigned lane) {
+      result[lane] = to_bits(Operation{}(from_bits<Sources>((*sources[kIndex])[lane])...));
+    });
+  }(std::index_sequence_for<Sources...>{});
+}
+
+// Each of these calls `choose` with a value of the C++ type that stands for `type`, and gives the
+// handler that it returns, or null where the type is not of that kind.
+template <typename Choose>
+Handler with_integer(Type type, const Choose& choose) {
+  if (type.is_float() || type.kind == Type::Kind::kPredicate) return nullptr;
+  const auto by_sign = [&]<typename Unsigned>(Unsigned zero) -> Handler {
+    return type.is_signed() ? choose(std::make_signed_t<Unsigned>{}) : choose(zero);
+  };
+  switch (type.bytes) {
+    case 1:
+      return by_sign(std::uint8_t{});
+    case 2:
+      return by_sign(std::uint16_t{});
+    case 4:
+      return by_sign(std::uint32_t{});
+    default:
+      return by_sign(std::uint64_t{});
+  }
+}
+
+template <typename Choose>
+Handler with_float(Type type, const Choose& choose) {
+  if (!type.is_float() || type.bytes < 4) return nullptr;
+  return type.bytes == 4 ? choose(float{}) : choose(double{});
+}
+
+template <typename Choose>
+Handler with_number(Type type, const Choose& choose) {
+  return type.is_float() ? with_float(type, choose) : with_integer(type, choose);
+}
+
+// Choosers for an operation whose one, two or three sources share the instruction's type.
+template <typename Operation>
+auto unary(Operation /*stateless*/) {
+  return []<typename T>(T) -> Handler { return lanewise<Operation, T>; };
+}
+template <typename Operation>
+auto binary(Operation /*stateless*/) {
+  return []<typename T>(T) -> Handler { return lanewise<Operation, T, T>; };
+}
+template <typename Operation>
+auto ternary(Operation /*stateless*/) {
+  return []<typename T>(T) -> Handler { return lanewise<Operation, T, T, T>; };
+}
+
+}  // namespace gpufault::emulator::ptx

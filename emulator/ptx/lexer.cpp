@@ -1,0 +1,92 @@
+#include "emulator/ptx/lexer.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+         std::string_view("_$%.").find(letter) != std::string_view::npos;
+}
+
+// The position just past the next `mark`, or the end of the text.
+std::size_t past(std::string_view text, std::string_view mark, std::size_t from) {
+  const std::size_t found = text.find(mark, from);
+  return found == std::string_view::npos ? text.size() : found + mark.size();
+}
+
+}  // namespace
+
+Lexer::Lexer(std::string_view text) : text_(text) { advance(); }
+
+std::string_view Lexer::take() {
+  if (token_.empty()) fail("more text");
+  const std::string_view taken = token_;
+  advance();
+  return taken;
+}
+
+std::string_view Lexer::take_word() {
+  if (token_.empty() || !is_word_letter(token_.front())) fail("a name");
+  return take();
+}
+
+bool Lexer::accept(std::string_view token) {
+  if (token_ != token) return false;
+  advance();
+  return true;
+}
+
+void Lexer::expect(std::string_view token) {
+  if (!accept(token)) fail("'" + std::string(token) + "'");
+}
+
+void Lexer::skip_line() {
+  position_ = past(text_, "\n", position_);
+  advance();
+}
+
+void Lexer::fail(const std::string& expected) const {
+  const auto line = 1 + std::ranges::count(text_.substr(0, position_), '\n');
+  const std::string found = token_.empty() ? "the end" : "'" + std::string(token_) + "'";
+  throw SyntaxError("line " + std::to_string(line) + ": expected " + expected + ", found " + found);
+}
+
+void Lexer::skip_blanks_and_comments() {
+  while (position_ < text_.size()) {
+    const std::string_view rest = text_.substr(position_);
+    if (rest.starts_with("//")) {
+      position_ = past(text_, "\n", position_);
+    } else if (rest.starts_with("/*")) {
+      position_ = past(text_, "*/", position_ + 2);
+    } else if (std::isspace(static_cast<unsigned char>(rest.front())) != 0) {
+      ++position_;
+    } else {
+      return;
+    }
+  }
+}
+
+void Lexer::advance() {
+  skip_blanks_and_comments();
+  const std::size_t start = position_;
+  while (position_ < text_.size()) {
+    if (text_.substr(position_).starts_with("::")) {  // as in "ld.shared::cta"
+      position_ += 2;
+    } else if (is_word_letter(text_[position_])) {
+      ++position_;
+    } else {
+      break;
+    }
+  }
+  if (position_ == start && start < text_.size()) {
+    position_ = text_[start] == '"' ? past(text_, "\"", start + 1) : start + 1;
+  }
+  token_ = text_.substr(start, position_ - start);
+}
+
+}  // namespace gpufault::emulator::ptx

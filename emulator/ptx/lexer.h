@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gpufault::emulator::ptx {
+
+// Splits PTX into tokens: words (with their dots, as in "ld.global.u32"), strings and single marks.
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text);
+
+  // Empty at the end of the text.
+  [[nodiscard]] std::string_view peek() const { return token_; }
+  std::string_view take();
+  std::string_view take_word();
+  bool accept(std::string_view token);
+  void expect(std::string_view token);
+  // For the directives that end with their line, not with a semicolon.
+  void skip_line();
+
+  [[noreturn]] void fail(const std::string& expected) const;
+
+ private:
+  void advance();
+  void skip_blanks_and_comments();
+
+  std::string_view text_;
+  std::size_t position_ = 0;  // just past token_
+  std::string_view token_;
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,109 @@
+#include "emulator/ptx/operand_parser.h"
+
+#include <bit>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+constexpr int kMaxListDepth = 16;
+
+bool starts_number(std::string_view token) {
+  return token == "-" ||
+         (!token.empty() && std::isdigit(static_cast<unsigned char>(token.front())) != 0);
+}
+
+template <typename Number, typename... Base>
+Number read_number(const Lexer& lexer, std::string_view digits, Base... base) {
+  Number value{};
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base...);
+  if (error != std::errc{} || end != digits.end()) lexer.fail("a number");
+  return value;
+}
+
+Operand parse_literal(Lexer& lexer) {
+  const bool negative = lexer.accept("-");
+  std::string_view word = lexer.peek();
+  const int prefix = word.size() > 2 && word.front() == '0' ? std::tolower(word[1] & 0x7f) : 0;
+  Operand literal;
+  if (prefix == 'f' || prefix == 'd') {
+    literal.kind = prefix == 'f' ? Operand::Kind::kFloat32 : Operand::Kind::kFloat64;
+    literal.bits = read_number<std::uint64_t>(lexer, word.substr(2), 16);
+    if (negative) literal.bits ^= std::uint64_t{1} << (prefix == 'f' ? 31U : 63U);
+  } else if (word.find('.') != std::string_view::npos) {
+    const auto value = read_number<double>(lexer, word);
+    literal.kind = Operand::Kind::kFloat64;
+    literal.bits = std::bit_cast<std::uint64_t>(negative ? -value : value);
+  } else {
+    if (word.ends_with('U')) word.remove_suffix(1);
+    int base = word.starts_with('0') ? 8 : 10;
+    if (prefix == 'x' || prefix == 'b') {
+      base = prefix == 'x' ? 16 : 2;
+      word.remove_prefix(2);
+    }
+    literal.kind = Operand::Kind::kInteger;
+    literal.bits = read_number<std::uint64_t>(lexer, word, base);
+    if (negative) literal.bits = 0 - literal.bits;
+  }
+  lexer.take();
+  return literal;
+}
+
+Operand parse_name(Lexer& lexer) {
+  Operand operand;
+  operand.negated = lexer.accept("!");
+  operand.name = lexer.take_word();
+  // A global's generic address is its own, so generic(x) is x.
+  if (operand.name == "generic" && lexer.accept("(")) {
+    operand.name = lexer.take_word();
+    lexer.expect(")");
+  }
+  if (lexer.accept("+") || lexer.peek() == "-") operand.bits = parse_integer(lexer);
+  return operand;
+}
+
+Operand parse_nested(Lexer& lexer, int depth);
+
+Operand parse_list(Lexer& lexer, std::string_view closer, int depth) {
+  if (depth == kMaxListDepth) lexer.fail("less deeply nested lists");
+  Operand list;
+  list.kind = Operand::Kind::kList;
+  while (!lexer.accept(closer)) {
+    if (!list.items.empty()) lexer.expect(",");
+    list.items.push_back(parse_nested(lexer, depth + 1));
+  }
+  return list;
+}
+
+Operand parse_nested(Lexer& lexer, int depth) {
+  if (lexer.accept("{")) return parse_list(lexer, "}", depth);
+  if (lexer.accept("(")) return parse_list(lexer, ")", depth);
+  if (lexer.accept("[")) {
+    Operand inside = parse_list(lexer, "]", depth);
+    if (inside.items.size() != 1) return inside;  // a texture and its coordinates
+    Operand address = std::move(inside.items.front());
+    address.kind = Operand::Kind::kAddress;
+    return address;
+  }
+  if (starts_number(lexer.peek())) return parse_literal(lexer);
+  Operand name = parse_name(lexer);
+  if (!lexer.accept("|")) return name;
+  Operand pair;
+  pair.kind = Operand::Kind::kList;
+  pair.items = {name, parse_name(lexer)};
+  return pair;
+}
+
+}  // namespace
+
+std::uint64_t parse_integer(Lexer& lexer) {
+  const Operand literal = parse_literal(lexer);
+  if (literal.kind != Operand::Kind::kInteger) lexer.fail("an integer before this");
+  return literal.bits;
+}
+
+Operand parse_operand(Lexer& lexer) { return parse_nested(lexer, 0); }
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,226 @@
+#include "emulator/ptx/parser.h"
+
+#include <charconv>
+#include <string>
+#include <utility>
+
+#include "emulator/ptx/lexer.h"
+#include "emulator/ptx/operand_parser.h"
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+constexpr std::uint64_t kMaxVariableBytes = std::uint64_t{1} << 32U;
+constexpr std::uint64_t kMaxRegistersInRange = 1U << 20U;
+
+[[noreturn]] void refuse_directive(std::string_view directive) {
+  throw Unsupported("the PTX directive " + std::string(directive));
+}
+
+bool at_declaration(const Lexer& lexer) {
+  return lexer.peek().starts_with('.') && space_named(lexer.peek().substr(1));
+}
+
+std::uint64_t parse_count(Lexer& lexer, std::uint64_t most) {
+  const std::uint64_t count = parse_integer(lexer);
+  if (count > most) lexer.fail("a smaller number before this");
+  return count;
+}
+
+void skip_past(Lexer& lexer, std::string_view token) {
+  while (!lexer.accept(token)) lexer.take();
+}
+
+// ".shared .align 4 .b8": everything before the name.
+Variable parse_attributes(Lexer& lexer) {
+  Variable variable;
+  const auto space = space_named(lexer.take_word().substr(1));
+  if (!space) lexer.fail("a state space before this");
+  variable.space = *space;
+  bool describes_pointee = false;  // what follows .ptr is about the memory pointed to
+  while (lexer.peek().starts_with('.')) {
+    const std::string_view word = lexer.take();
+    if (word.ends_with(".align")) {
+      const std::uint64_t alignment = parse_count(lexer, kMaxVariableBytes);
+      describes_pointee = describes_pointee || word.starts_with(".ptr");
+      if (!describes_pointee) variable.alignment = std::max(variable.alignment, alignment);
+    } else if (const auto type = type_named(word.substr(1))) {
+      variable.type = *type;
+      variable.bytes = type->bytes;
+      variable.alignment = std::max(variable.alignment, variable.bytes);
+    } else if (word.starts_with(".ptr") || describes_pointee) {
+      describes_pointee = true;
+    } else {
+      refuse_directive(word);
+    }
+  }
+  if (variable.bytes == 0) lexer.fail("a type");
+  return variable;
+}
+
+// "name[4] = {1, 2}".
+Variable parse_declarator(Lexer& lexer, Variable variable) {
+  variable.name = lexer.take_word();
+  while (lexer.accept("[")) {
+    const std::uint64_t most = kMaxVariableBytes / std::max<std::uint64_t>(variable.bytes, 1);
+    variable.bytes *= lexer.peek() == "]" ? 0 : parse_count(lexer, most);
+    lexer.expect("]");
+  }
+  if (lexer.accept("=")) {
+    Operand value = parse_operand(lexer);
+    variable.initial_values =
+        value.kind == Operand::Kind::kList ? std::move(value.items) : std::vector{value};
+    const std::uint64_t given = variable.initial_values.size() * variable.type.bytes;
+    variable.bytes = std::max(variable.bytes, given);
+  }
+  return variable;
+}
+
+void parse_declaration(Lexer& lexer, ScopeId scope, bool is_extern, std::vector<Variable>& into) {
+  Variable attributes = parse_attributes(lexer);
+  attributes.scope = scope;
+  attributes.is_extern = is_extern;
+  do {
+    Variable variable = parse_declarator(lexer, attributes);
+    if (lexer.accept("<")) {  // %r<3> declares %r0, %r1 and %r2
+      const std::uint64_t count = parse_count(lexer, kMaxRegistersInRange);
+      lexer.expect(">");
+      for (std::uint64_t index = 0; index < count; ++index) {
+        into.emplace_back(variable).name += std::to_string(index);
+      }
+    } else {
+      into.push_back(std::move(variable));
+    }
+  } while (lexer.accept(","));
+  lexer.expect(";");
+}
+
+std::vector<Variable> parse_parameters(Lexer& lexer) {
+  std::vector<Variable> parameters;
+  if (!lexer.accept("(")) return parameters;
+  while (!lexer.accept(")")) {
+    if (!parameters.empty()) lexer.expect(",");
+    parameters.push_back(parse_declarator(lexer, parse_attributes(lexer)));
+    if (parameters.back().space != Space::kParam) throw Unsupported("a parameter in a register");
+  }
+  return parameters;
+}
+
+void parse_statement_or_label(Lexer& lexer, ScopeId scope, Function& function) {
+  Statement statement;
+  statement.scope = scope;
+  if (lexer.accept("@")) statement.guard = parse_operand(lexer);
+  statement.opcode = lexer.take_word();
+  if (lexer.accept(":")) {
+    const auto position = static_cast<std::uint32_t>(function.statements.size());
+    function.labels.push_back({.name = statement.opcode, .statement = position, .scope = scope});
+    return;
+  }
+  while (!lexer.accept(";")) {
+    if (!statement.operands.empty()) lexer.expect(",");
+    statement.operands.push_back(parse_operand(lexer));
+  }
+  function.statements.push_back(std::move(statement));
+}
+
+void parse_body(Lexer& lexer, Function& function) {
+  ScopeId scope = 0;
+  while (true) {
+    const std::string_view token = lexer.peek();
+    if (lexer.accept("{")) {
+      function.enclosing_scope.push_back(scope);
+      scope = static_cast<ScopeId>(function.enclosing_scope.size() - 1);
+    } else if (lexer.accept("}")) {
+      if (scope == 0) return;
+      scope = function.enclosing_scope[scope];
+    } else if (token == ".loc") {
+      lexer.skip_line();
+    } else if (token == ".pragma" || token == ".callprototype") {
+      skip_past(lexer, ";");
+    } else if (at_declaration(lexer)) {
+      parse_declaration(lexer, scope, false, function.variables);
+    } else if (token.starts_with('.')) {
+      refuse_directive(token);
+    } else {
+      parse_statement_or_label(lexer, scope, function);
+    }
+  }
+}
+
+void parse_function_directives(Lexer& lexer, Function& function) {
+  while (lexer.peek().starts_with('.')) {
+    const std::string_view directive = lexer.take();
+    if (directive == ".maxntid") {
+      std::uint64_t threads = parse_integer(lexer);
+      while (lexer.accept(",")) threads *= parse_integer(lexer);
+      function.max_threads = threads;
+    } else if (directive == ".minnctapersm" || directive == ".maxnreg") {
+      parse_integer(lexer);  // hints for register allocation
+    } else if (directive != ".noreturn") {
+      refuse_directive(directive);
+    }
+  }
+}
+
+Function parse_function(Lexer& lexer) {
+  Function function;
+  function.is_kernel = lexer.take() == ".entry";
+  function.results = parse_parameters(lexer);
+  function.name = lexer.take_word();
+  function.parameters = parse_parameters(lexer);
+  parse_function_directives(lexer, function);
+  if (lexer.accept(";")) return function;
+  lexer.expect("{");
+  function.has_body = true;
+  parse_body(lexer, function);
+  return function;
+}
+
+// The digits of "8.4" or "sm_90a", as one number.
+int digits_of(std::string_view word) {
+  std::string digits(word);
+  std::erase_if(digits, [](char letter) { return letter < '0' || letter > '9'; });
+  int number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
+void parse_header(Lexer& lexer, Module& module) {
+  lexer.expect(".version");
+  module.version = digits_of(lexer.take_word());
+  lexer.expect(".target");
+  module.target = digits_of(lexer.take_word());
+  while (lexer.accept(",")) lexer.take_word();
+  if (lexer.accept(".address_size") && parse_integer(lexer) != 64) {
+    throw Unsupported("PTX with 32-bit addresses");
+  }
+}
+
+}  // namespace
+
+Module parse(std::string_view text) {
+  Lexer lexer(text);
+  Module module;
+  parse_header(lexer, module);
+  while (!lexer.peek().empty()) {
+    const bool is_extern = lexer.accept(".extern");
+    if (lexer.accept(".visible") || lexer.accept(".weak")) continue;
+    const std::string_view token = lexer.peek();
+    if (token == ".entry" || token == ".func") {
+      module.functions.push_back(parse_function(lexer));
+    } else if (at_declaration(lexer)) {
+      parse_declaration(lexer, 0, is_extern, module.variables);
+    } else if (token == ".file") {
+      lexer.skip_line();
+    } else if (token == ".section") {  // debugging information
+      skip_past(lexer, "}");
+    } else if (token.starts_with('.')) {
+      refuse_directive(token);
+    } else {
+      lexer.fail("a directive");
+    }
+  }
+  return module;
+}
+
+}  // namespace gpufault::emulator::ptx

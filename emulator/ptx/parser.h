@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+
+// Throws SyntaxError or Unsupported. Opcodes are not judged here.
+Module parse(std::string_view text);
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,158 @@
+#include "emulator/ptx/program.h"
+
+#include <cstring>
+
+#include "emulator/align.h"
+#include "emulator/ptx/decoding.h"
+#include "emulator/ptx/warp.h"
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+void refuse_when_reached(Warp& warp, const Instruction& instruction, LaneMask /*lanes*/) {
+  throw Unsupported(warp.code().refusals[instruction.immediate]);
+}
+
+Instruction decode_statement(Decoding decoding) {
+  for (const auto family :
+       {decode_control, decode_memory, decode_atomic, decode_move, decode_conversion,
+        decode_comparison, decode_logic, decode_arithmetic}) {
+    if (family(decoding)) return decoding.finish();
+  }
+  decoding.refuse();
+}
+
+Code decode_function(const Function& function, const ModuleSymbols& module) {
+  Code code;
+  code.name = function.name;
+  code.has_body = function.has_body;
+  code.max_threads = function.max_threads;
+  FunctionSymbols symbols(function, module, code);
+  for (const Statement& statement : function.statements) {
+    try {
+      code.instructions.push_back(decode_statement({statement, function.is_kernel, symbols, code}));
+    } catch (const Unsupported& gap) {
+      Instruction& refusal = code.instructions.emplace_back();
+      refusal.handler = refuse_when_reached;
+      refusal.immediate = code.refusals.size();
+      code.refusals.push_back(std::string(gap.what()) + ", in " + function.name);
+    }
+  }
+  code.instructions.emplace_back().flow = Flow::kReturn;  // a body need not end with ret
+  return code;
+}
+
+// A definition replaces its forward declaration.
+std::vector<const Function*> distinct_functions(const Module& module) {
+  std::map<std::string_view, const Function*> by_name;
+  for (const Function& function : module.functions) {
+    const Function*& known = by_name[function.name];
+    if (known == nullptr || function.has_body) known = &function;
+  }
+  std::vector<const Function*> functions;
+  functions.reserve(by_name.size());
+  for (const auto& [name, function] : by_name) functions.push_back(function);
+  return functions;
+}
+
+// Shared variables get offsets of their own across the module, so that a device function finds
+// its variable at the same place in every kernel. Returns where dynamic shared memory starts.
+std::uint64_t place_shared(const Module& module, ModuleSymbols& symbols) {
+  std::uint64_t used = 0;
+  const auto place = [&](const std::string& key, const Variable& variable) {
+    if (variable.space != Space::kShared) return;
+    used = align_up(used, variable.alignment);
+    symbols[key] = {.value = used, .bytes = variable.bytes, .space = Space::kShared};
+    used += variable.bytes;
+  };
+  for (const Function& function : module.functions) {
+    for (const Variable& variable : function.variables) {
+      if (variable.space == Space::kShared)
+        place(shared_variable_key(function, variable), variable);
+    }
+  }
+  for (const Variable& variable : module.variables) {
+    if (!variable.is_extern) place(variable.name, variable);
+  }
+  used = align_up(used, 16);
+  for (const Variable& variable : module.variables) {
+    if (variable.is_extern && variable.space == Space::kShared) {
+      symbols[variable.name] = {.value = used, .space = Space::kShared};
+    }
+  }
+  return used;
+}
+
+std::uint64_t own_shared_bytes(const Function& function) {
+  std::uint64_t bytes = 0;
+  for (const Variable& variable : function.variables) {
+    if (variable.space == Space::kShared) bytes += variable.bytes;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Program::Program(const Module& module, const Allocate& allocate)
+    : dynamic_shared_offset_(place_shared(module, symbols_)) {
+  const std::vector<const Function*> functions = distinct_functions(module);
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    const Function& function = *functions[index];
+    symbols_[function.name] = {.value = kCodeAperture + (index * kFunctionSpacing)};
+    if (function.is_kernel && function.has_body) {
+      kernels_[function.name] = {.function = index,
+                                 .static_shared_bytes = own_shared_bytes(function)};
+    }
+  }
+  place_globals(module, allocate);
+  for (const Function* function : functions) {
+    functions_.push_back(decode_function(*function, symbols_));
+  }
+}
+
+void Program::place_globals(const Module& module, const Allocate& allocate) {
+  std::vector<std::pair<const Variable*, std::byte*>> placed;
+  for (const Variable& variable : module.variables) {
+    const bool is_global = variable.space == Space::kGlobal || variable.space == Space::kConst;
+    if (!is_global || variable.is_extern) continue;
+    const Window memory = allocate(variable.bytes);
+    symbols_[variable.name] = {.value = memory.begin, .bytes = variable.bytes};
+    placed.emplace_back(&variable, memory.data.get());
+  }
+  // Only now, since one variable may hold another's address.
+  for (auto [variable, next] : placed) {
+    for (const Operand& value : variable->initial_values) {
+      const std::uint64_t bits = initial_bits(value, variable->type);
+      std::memcpy(next, &bits, variable->type.bytes);
+      next += variable->type.bytes;
+    }
+  }
+}
+
+std::uint64_t Program::initial_bits(const Operand& value, Type type) const {
+  if (value.kind == Operand::Kind::kList) throw Unsupported("a nested initialiser");
+  if (value.name.empty()) return literal_bits(value, type);
+  const auto found = symbols_.find(value.name);
+  if (found == symbols_.end()) throw Unsupported("the address of " + value.name);
+  return found->second.value + value.bits;
+}
+
+const Kernel* Program::find_kernel(std::string_view name) const {
+  const auto found = kernels_.find(name);
+  return found == kernels_.end() ? nullptr : &found->second;
+}
+
+const Symbol* Program::find_variable(std::string_view name) const {
+  const auto found = symbols_.find(name);
+  const bool is_variable =
+      found != symbols_.end() && found->second.space == Space::kGlobal && found->second.bytes > 0;
+  return is_variable ? &found->second : nullptr;
+}
+
+const Code* Program::function_at(std::uint64_t address) const {
+  const std::uint64_t offset = address - kCodeAperture;
+  const std::uint64_t index = offset / kFunctionSpacing;
+  return offset % kFunctionSpacing == 0 && index < functions_.size() ? &functions_[index] : nullptr;
+}
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,52 @@
+// A module loaded on one device: its variables have addresses, and its functions are decoded.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emulator/ptx/code.h"
+#include "emulator/ptx/hardware.h"
+#include "emulator/ptx/symbols.h"
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+
+struct Kernel {
+  std::size_t function = 0;
+  std::uint64_t static_shared_bytes = 0;
+};
+
+class Program {
+ public:
+  // Gives zeroed device memory for the module's variables.
+  using Allocate = std::function<Window(std::uint64_t bytes)>;
+
+  // Throws Unsupported. An unsupported instruction only does so if it is reached.
+  Program(const Module& module, const Allocate& allocate);
+
+  // Each gives null where there is no such thing.
+  [[nodiscard]] const Kernel* find_kernel(std::string_view name) const;
+  [[nodiscard]] const Symbol* find_variable(std::string_view name) const;
+  [[nodiscard]] const Code* function_at(std::uint64_t address) const;
+
+  [[nodiscard]] const Code& code_of(const Kernel& kernel) const {
+    return functions_[kernel.function];
+  }
+
+  [[nodiscard]] std::uint64_t dynamic_shared_offset() const { return dynamic_shared_offset_; }
+
+ private:
+  void place_globals(const Module& module, const Allocate& allocate);
+  [[nodiscard]] std::uint64_t initial_bits(const Operand& value, Type type) const;
+
+  ModuleSymbols symbols_;
+  std::uint64_t dynamic_shared_offset_;
+  std::vector<Code> functions_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
+};
+
+}  // namespace gpufault::emulator::ptx

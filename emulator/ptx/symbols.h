@@ -1,0 +1,59 @@
+// Resolves the names in one function to registers, constants and addresses.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "emulator/ptx/code.h"
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+
+struct Symbol {
+  enum class Kind : std::uint8_t {
+    kRegister,
+    kLabel,
+    kAddress,   // fixed: of a global, a shared variable or a function
+    kArgument,  // an offset in the kernel's argument buffer
+    kFrame,     // an offset in the stack frame
+  };
+  Kind kind = Kind::kAddress;
+  std::uint64_t value = 0;
+  std::uint64_t bytes = 0;
+  Space space = Space::kGlobal;
+};
+
+using ModuleSymbols = std::map<std::string, Symbol, std::less<>>;
+
+// The key of a shared variable that is declared inside a function.
+std::string shared_variable_key(const Function& function, const Variable& variable);
+
+// The bits of a literal, as an operand of that type.
+std::uint64_t literal_bits(const Operand& literal, Type type);
+
+class FunctionSymbols {
+ public:
+  // Lays out the function's registers, parameters and stack frame in `code`.
+  FunctionSymbols(const Function& function, const ModuleSymbols& module, Code& code);
+
+  // These throw Unsupported for a name that is not declared and is no special register that we
+  // have.
+  [[nodiscard]] Symbol find(const std::string& name, ScopeId scope) const;
+  Slot value_of(const std::string& name, ScopeId scope);
+
+  Slot constant(std::uint64_t bits);
+
+ private:
+  Parameter place(const Variable& variable, Symbol::Kind kind, std::uint32_t& used_bytes);
+  Slot preset(Preset::Source source, std::uint32_t argument);
+
+  const Function& function_;
+  const ModuleSymbols& module_;
+  Code& code_;
+  std::map<std::pair<ScopeId, std::string>, Symbol> declared_;
+  std::map<std::uint64_t, Slot> constants_;
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,28 @@
+#include "emulator/ptx/syntax.h"
+
+namespace gpufault::emulator::ptx {
+
+std::optional<Type> type_named(std::string_view word) {
+  if (word == "pred") return Type{.kind = Type::Kind::kPredicate, .bytes = 1};
+  // In the order of Type::Kind.
+  const std::size_t kind = word.empty() ? word.npos : std::string_view("busf").find(word.front());
+  if (kind == word.npos) return std::nullopt;
+  for (const std::uint8_t bytes : {1, 2, 4, 8}) {
+    if (word.substr(1) == std::to_string(bytes * 8)) {
+      return Type{.kind = static_cast<Type::Kind>(kind), .bytes = bytes};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Space> space_named(std::string_view word) {
+  if (word == "global") return Space::kGlobal;
+  if (word == "const") return Space::kConst;
+  if (word == "shared") return Space::kShared;
+  if (word == "local") return Space::kLocal;
+  if (word == "param") return Space::kParam;
+  if (word == "reg") return Space::kRegister;
+  return std::nullopt;
+}
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,82 @@
+#include <chrono>
+#include <memory>
+
+#include "emulator/runtime/entry.h"
+#include "emulator/runtime/handles.h"
+
+using namespace gpufault::emulator;
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Event {
+  Context* context = nullptr;
+  bool has_timing = true;
+  Ticket recorded;                          // reached from the start if never recorded
+  std::shared_ptr<Clock::time_point> time;  // valid once `recorded` is reached
+};
+using Events = Handles<cudaEvent_t, Event>;
+
+}  // namespace
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return with_context([&](Context& context) {
+    if ((flags & cudaEventInterprocess) != 0) not_emulated("cudaEventInterprocess");
+    require(event != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
+    *event = Events::add(std::make_shared<Event>(
+        Event{.context = &context, .has_timing = (flags & cudaEventDisableTiming) == 0}));
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return with_context([&](Context&) { Events::remove(event); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return with_context([&](Context&) {
+    const auto mark = Events::get(event);
+    Stream& queue = stream_of(stream);
+    require(mark->context == &queue.context(), cudaErrorInvalidResourceHandle);
+    mark->time = std::make_shared<Clock::time_point>();
+    mark->recorded = queue.context().submit(
+        queue, {.run = [time = mark->time](Context&) { *time = Clock::now(); }});
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return with_driver([&] {
+    const auto mark = Events::get(event);
+    return mark->context->poll({mark->recorded});
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return with_driver([&] {
+    const auto mark = Events::get(event);
+    return mark->context->wait_for({mark->recorded});
+  });
+}
+
+cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
+  return with_context([&](Context&) {
+    const auto first = Events::get(start);
+    const auto last = Events::get(end);
+    require(first->time && last->time && first->has_timing && last->has_timing,
+            cudaErrorInvalidResourceHandle);
+    require(all_reached({first->recorded, last->recorded}), cudaErrorNotReady);
+    give(ms, std::chrono::duration<float, std::milli>(*last->time - *first->time).count());
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return with_context([&](Context&) {
+    if (flags != 0) not_emulated("cudaStreamWaitEvent with flags");
+    Stream& queue = stream_of(stream);
+    queue.context().submit(queue, {}, {Events::get(event)->recorded});
+  });
+}

@@ -1,0 +1,44 @@
+// The calls that nvcc adds to a program, to announce its device code before main().
+#include <deque>
+
+#include "emulator/runtime/entry.h"
+#include "emulator/runtime/fat_binary.h"
+#include "emulator/runtime/modules.h"
+
+using namespace gpufault::emulator;
+
+namespace {
+
+// As in the toolkit's fatbinary_section.h.
+struct FatBinaryWrapper {
+  int magic;
+  int version;
+  const void* data;
+};
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): nvcc chose these names
+extern "C" {
+
+Module* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
+  const auto entered = monitor().enter();
+  return &immortal<std::deque<Module>>().emplace_back(fat_binary_at(wrapper->data));
+}
+
+void __cudaRegisterFunction(Module* module, const void* host_stub, const char* name) {
+  const auto entered = monitor().enter();
+  registry().kernels[host_stub] = {.module = module, .name = name};
+}
+
+void __cudaRegisterVar(Module* module, const void* host_shadow, const char* name) {
+  const auto entered = monitor().enter();
+  registry().variables[host_shadow] = {.module = module, .name = name};
+}
+
+// Modules load on first use and last as long as the process, which leaves these nothing to do.
+void __cudaRegisterFatBinaryEnd(Module* /*module*/) {}
+void __cudaUnregisterFatBinary(Module* /*module*/) {}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

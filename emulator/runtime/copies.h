@@ -1,0 +1,26 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <cstddef>
+
+#include "emulator/device/stream.h"
+
+namespace gpufault::emulator {
+
+// Rows of bytes. A plain copy has one.
+struct Copy {
+  void* to = nullptr;
+  const void* from = nullptr;
+  std::size_t width = 0;
+  cudaMemcpyKind kind = cudaMemcpyDefault;
+  std::size_t height = 1;
+  std::size_t to_pitch = width;
+  std::size_t from_pitch = width;
+};
+
+// Each needs the monitor, and throws Refusal.
+cudaError_t copy_and_wait(const Copy& copy);
+cudaError_t copy_in_stream(const Copy& copy, Stream& stream);
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,69 @@
+// What every entry point does: take the monitor, find the context, set the last error.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <type_traits>
+
+#include "emulator/device/status.h"
+#include "emulator/device/system.h"
+#include "emulator/not_emulated.h"
+
+namespace gpufault::emulator {
+
+struct ThreadState {
+  int ordinal = 0;
+  cudaError_t last_error = cudaSuccess;
+};
+ThreadState& this_thread();
+
+// Fills the last-error slot, which "not ready" does not, and passes the code on.
+cudaError_t note_result(cudaError_t code);
+
+// These need the monitor, and throw Refusal.
+DeviceId device_at(int ordinal);
+Context& context_of(int ordinal);
+Stream& stream_of(cudaStream_t handle);
+
+// Calls `body`, which may return a code or nothing, or throw Refusal.
+template <typename Body, typename... Arguments>
+cudaError_t result_of(const Body& body, Arguments&... arguments) {
+  if constexpr (std::is_void_v<decltype(body(arguments...))>) {
+    body(arguments...);
+    return cudaSuccess;
+  } else {
+    return body(arguments...);
+  }
+}
+
+// For a call that needs a device, but no context.
+template <typename Body>
+cudaError_t with_driver(const Body& body) {
+  try {
+    const auto entered = monitor().enter();
+    require(!system().machine.visible.empty(), cudaErrorNoDevice);
+    return note_result(result_of(body));
+  } catch (const Refusal& refusal) {
+    return note_result(refusal.code);
+  } catch (const ptx::Unsupported& gap) {
+    not_emulated(gap.what());
+  }
+}
+
+// For a call that needs the current context, and so fails once that has died.
+template <typename Body>
+cudaError_t with_context(const Body& body) {
+  return with_driver([&] {
+    Context& context = context_of(this_thread().ordinal);
+    return context.error() != cudaSuccess ? context.error() : result_of(body, context);
+  });
+}
+
+// Stores through an out-parameter, which must not be null.
+template <typename T>
+void give(T* out, const std::type_identity_t<T>& value) {
+  require(out != nullptr);
+  *out = value;
+}
+
+}  // namespace gpufault::emulator

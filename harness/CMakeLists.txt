@@ -1,0 +1,46 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# A library of every source file in a folder.
+function(gpufault_folder_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  add_library(gpufault_${folder} STATIC ${sources})
+  target_link_libraries(gpufault_${folder} PUBLIC gpufault_options ${ARGN})
+endfunction()
+
+gpufault_folder_library(probe gpufault_cudart gpufault_portable gpufault_portable_device_code)
+gpufault_folder_library(model fmt::fmt-header-only)
+gpufault_folder_library(runner gpufault_model)
+gpufault_folder_library(report gpufault_model)
+target_link_libraries(gpufault_model PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(gpufault_runner PUBLIC GPUFAULT_VERSION="${PROJECT_VERSION}")
+
+# The program itself never links CUDA.
+file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(gpufault ${command_sources})
+target_link_libraries(gpufault PRIVATE gpufault_runner gpufault_report gpufault_portable CLI11::CLI11)
+gpufault_place(gpufault bin)
+
+add_executable(inspect inspect/inspect.cpp)
+target_link_libraries(inspect PRIVATE gpufault_model gpufault_cudart gpufault_portable)
+gpufault_place(inspect libexec/gpufault)
+
+add_executable(health-check inspect/health_check.cpp)
+target_link_libraries(health-check PRIVATE gpufault_probe)
+gpufault_place(health-check libexec/gpufault)
+
+# Even cudaGetErrorName initialises the driver, so the build hides the driver from it.
+add_executable(error-table inspect/error_table.cpp)
+target_link_libraries(error-table PRIVATE gpufault_options gpufault_cudart gpufault_portable)
+set(libraries "${PROJECT_BINARY_DIR}/lib/gpufault")
+set(error_header "${PROJECT_BINARY_DIR}/generated/runtime_errors.h")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
+add_custom_command(OUTPUT "${error_header}" DEPENDS error-table VERBATIM
+  COMMAND "${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=${libraries}/empty-driver:${libraries}"
+          $<TARGET_FILE:error-table> "${error_header}")
+add_library(gpufault_runtime_errors INTERFACE "${error_header}")
+target_include_directories(gpufault_runtime_errors SYSTEM INTERFACE "${PROJECT_BINARY_DIR}")
+
+add_executable(make-catalogue catalogue/make_catalogue.cpp)
+target_link_libraries(make-catalogue PRIVATE gpufault_runner gpufault_runtime_errors gpufault_portable)

@@ -1,0 +1,86 @@
+// Run by the build: asks each case to describe itself, and writes the answers and the sources as
+// one file, so that listing cases starts none.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <sstream>
+
+#include "generated/runtime_errors.h"
+#include "harness/model/catalogue.h"
+#include "harness/model/json.h"
+#include "harness/runner/files.h"
+#include "harness/runner/process.h"
+
+namespace gpufault {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The case's file, then the kernels that it includes.
+std::vector<SourceFile> collect_sources(const fs::path& root, const fs::path& source) {
+  constexpr std::string_view kInclude = "#include \"";
+  std::vector<SourceFile> files{{.path = fs::relative(source, root)}};
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    files[index].text = read_file(root / files[index].path);
+    std::istringstream lines(files[index].text);
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with(std::string(kInclude) + "kernels/")) continue;
+      const std::string path = line.substr(kInclude.size(), line.rfind('"') - kInclude.size());
+      if (std::ranges::count(files, path, &SourceFile::path) == 0) files.push_back({.path = path});
+    }
+  }
+  return files;
+}
+
+// FNV-1a. It tells whether a case changed between two runs, and guards against nobody.
+std::string hash_of(const std::vector<SourceFile>& files) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const SourceFile& file : files) {
+    for (const unsigned char byte : file.text) hash = (hash ^ byte) * 0x100000001b3;
+  }
+  return fmt::format("fnv1a64:{:016x}", hash);
+}
+
+Description ask_to_describe(const fs::path& program) {
+  const ProcessResult answer = run_process({.arguments = {program, "--describe"}});
+  if (!answer.succeeded()) {
+    throw std::runtime_error(program.string() + " --describe failed: " + answer.output);
+  }
+  return from_json<Description>(answer.output);
+}
+
+void add_case(Catalogue& catalogue, const fs::path& root, const fs::path& programs,
+              const fs::path& source) {
+  const Description description = ask_to_describe(programs / source.stem());
+  CatalogueEntry entry{.info = description.info, .sources = collect_sources(root, source)};
+  entry.info.name = source.stem();
+  entry.info.family = source.parent_path().filename();
+  entry.info.source_hash = hash_of(entry.sources);
+  for (const int code : description.codes) {
+    const std::string name = catalogue.error_with_code(code).name;
+    if (std::ranges::count(entry.info.errors, name) == 0) entry.info.errors.push_back(name);
+  }
+  catalogue.cases.push_back(std::move(entry));
+}
+
+}  // namespace
+}  // namespace gpufault
+
+int main(int count, char** arguments) try {
+  using namespace gpufault;
+  if (count < 4) throw std::runtime_error("usage: make-catalogue OUT ROOT PROGRAMS SOURCE...");
+  Catalogue catalogue;
+  for (const RuntimeError& error : kRuntimeErrors) {
+    catalogue.errors.push_back({.name = error.name, .code = error.code});
+  }
+  for (const char* source : std::span(arguments, count).subspan(4)) {
+    add_case(catalogue, arguments[2], arguments[3], source);
+  }
+  OutputFile(arguments[1]).write(to_json(catalogue));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "make-catalogue: %s\n", error.what());
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+
+#include "harness/model/failure.h"
+
+namespace gpufault {
+
+struct Command {
+  CLI::App* parser;
+  std::function<ExitCode()> execute;  // once the flags are parsed
+};
+
+Command add_run_command(CLI::App& program);
+Command add_list_command(CLI::App& program);
+
+}  // namespace gpufault

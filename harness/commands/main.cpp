@@ -1,0 +1,65 @@
+#include <fcntl.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+
+#include "harness/commands/command.h"
+#include "harness/report/terminal.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpufault run                    trigger every failure, and save the result
+  gpufault run assert-bad-label   just one
+  gpufault list                   what there is
+  gpufault run --help             a command's flags)";
+
+// Otherwise a file that we open could take a closed stream's number, and receive its text.
+void open_closed_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
+ExitCode dispatch(int count, char** arguments) {
+  CLI::App program("Triggers CUDA failures on purpose, and records how they are reported.",
+                   "gpufault");
+  program.set_version_flag("--version", "gpufault " GPUFAULT_VERSION);
+  program.require_subcommand(0, 1);
+  const std::array commands{add_run_command(program), add_list_command(program)};
+  program.footer(kExamples);
+  try {
+    program.parse(count, arguments);
+  } catch (const CLI::Success& request) {  // --help or --version
+    program.exit(request);
+    return ExitCode::kAsExpected;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + " (see --help)");
+  }
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) return command.execute();
+  }
+  write_text(stderr, program.help());
+  return ExitCode::kBadUsage;
+}
+
+int fail(const char* message, ExitCode code) {
+  write_text(stderr, "gpufault: " + printable(message) + "\n");
+  return static_cast<int>(code);
+}
+
+}  // namespace
+}  // namespace gpufault
+
+int main(int count, char** arguments) {
+  using gpufault::ExitCode;
+  gpufault::open_closed_streams();
+  try {
+    return static_cast<int>(gpufault::dispatch(count, arguments));
+  } catch (const gpufault::UsageError& error) {
+    return gpufault::fail(error.what(), ExitCode::kBadUsage);
+  } catch (const std::exception& error) {
+    return gpufault::fail(error.what(), ExitCode::kCouldNotGoOn);
+  }
+}

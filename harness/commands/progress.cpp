@@ -1,0 +1,31 @@
+#include "harness/commands/progress.h"
+
+#include <cmath>
+
+namespace gpufault {
+
+void Progress::note(const std::string& message) {
+  redraw("");
+  write_text(stderr, "gpufault: " + printable(message) + "\n");
+}
+
+void Progress::trial_starts(std::size_t index, std::size_t count, const std::string& name) {
+  const auto now = std::chrono::steady_clock::now();
+  if (index == 0) first_start_ = now;
+  std::string line = "[" + std::to_string(index + 1) + "/" + std::to_string(count) + "] " + name;
+  if (index > 0) {
+    const std::chrono::duration<double> each = (now - first_start_) / index;
+    const double seconds_left = std::ceil(each.count() * static_cast<double>(count - index));
+    line += ", about " + std::to_string(std::lround(seconds_left)) + " s left";
+  }
+  redraw(printable(line));
+}
+
+// With spaces, not an escape sequence, so that NO_COLOR output holds none.
+void Progress::redraw(const std::string& line) {
+  if (!terminal_.is_interactive || (line.empty() && drawn_width_ == 0)) return;
+  write_text(stderr, "\r" + std::string(drawn_width_, ' ') + "\r" + line);
+  drawn_width_ = line.size();
+}
+
+}  // namespace gpufault

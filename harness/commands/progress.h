@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+
+#include "harness/report/terminal.h"
+#include "harness/runner/suite.h"
+
+namespace gpufault {
+
+// Notes go to standard error. So does a line of progress, if that is a terminal.
+class Progress : public RunListener {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() override { redraw(""); }
+
+  void note(const std::string& message) override;
+  void trial_starts(std::size_t index, std::size_t count, const std::string& name) override;
+
+ private:
+  void redraw(const std::string& line);
+
+  Terminal terminal_ = Terminal::of(stderr);
+  std::size_t drawn_width_ = 0;
+  std::chrono::steady_clock::time_point first_start_;
+};
+
+}  // namespace gpufault

@@ -1,0 +1,54 @@
+#include <memory>
+
+#include "harness/commands/command.h"
+#include "harness/commands/flags.h"
+#include "harness/commands/session_flags.h"
+#include "harness/report/run_summary.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpufault run                                  every case, on the GPU if there is one
+  gpufault run assert-bad-label --fixed         one case's corrected twin
+  gpufault run device-faults --launch blocking  a family, under CUDA_LAUNCH_BLOCKING=1
+  gpufault run '*-driver' --backend cuda        a glob, on NVIDIA's libraries
+
+Exit status: 0 as expected; 1 a mismatch, crash, time-out or broken set-up; 2 bad usage;
+77 all skipped, or no GPU for --backend cuda; 99 the run could not go on.)";
+
+struct RunFlags {
+  SessionFlags session;
+  TrialSettings settings;
+};
+
+std::string format_run(const RunResult& run) {
+  const Terminal terminal = Terminal::of(stdout);
+  return format_trial_table(run, terminal) + "\n" + format_trial_notes(run, terminal);
+}
+
+ExitCode execute(const RunFlags& flags) {
+  const Session session(flags.session);
+  Plan round;
+  for (const CaseInfo& info : session.cases()) round.push_back(session.plan(info, flags.settings));
+  return session.run(round, format_run);
+}
+
+}  // namespace
+
+Command add_run_command(CLI::App& program) {
+  const auto flags = std::make_shared<RunFlags>();
+  TrialSettings& settings = flags->settings;
+  CLI::App& parser =
+      *program.add_subcommand("run", "Trigger failures, and record how CUDA reports them");
+  parser.footer(kExamples);
+  parser.add_flag("--fixed", settings.fixed, "Run each case's corrected twin");
+  add_choice_flag(parser, "--observer", "How the host looks for a fault", settings.observer);
+  add_choice_flag(parser, "--launch", "How a faulting kernel is launched", settings.launch);
+  add_number_flag(parser, "--delay-us", "Microseconds that a kernel waits before its fault",
+                  settings.delay_us, 0, kMaxDelayUs);
+  add_session_flags(parser, flags->session);
+  return {.parser = &parser, .execute = [flags] { return execute(*flags); }};
+}
+
+}  // namespace gpufault

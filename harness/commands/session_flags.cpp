@@ -1,0 +1,51 @@
+#include "harness/commands/session_flags.h"
+
+#include "harness/commands/flags.h"
+
+namespace gpufault {
+namespace {
+
+constexpr int kMostRepeats = 10'000;
+constexpr int kMostFaults = 1'000'000;
+constexpr int kLastOrdinal = 1023;
+constexpr double kShortestTimeoutS = 0.001;
+constexpr double kLongestTimeoutS = 86'400;
+
+std::vector<int> parse_devices(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  std::vector devices{parse_number("--device", text.substr(0, comma), 0, kLastOrdinal)};
+  if (comma != std::string::npos) {
+    devices.push_back(parse_number("--device", text.substr(comma + 1), 0, kLastOrdinal));
+    if (devices[0] == devices[1]) throw UsageError("--device names one GPU twice: '" + text + "'");
+  }
+  return devices;
+}
+
+}  // namespace
+
+void add_session_flags(CLI::App& parser, SessionFlags& flags) {
+  RunOptions& options = flags.options;
+  parser.add_option("PATTERN", flags.patterns, "Case names, families or globs")->type_name("");
+  add_value_flag(parser, "--backend", "NAME",
+                 "auto, cuda or emulator (default auto: the emulator if there is no sign of a GPU)",
+                 [&](const std::string& text) {
+                   if (text != "auto")
+                     options.backend = parse_choice<Backend>("--backend", text, "auto, ");
+                 });
+  add_value_flag(parser, "--device", "N[,M]",
+                 "The GPU, counted within CUDA_VISIBLE_DEVICES (default 0)",
+                 [&](const std::string& text) { options.devices = parse_devices(text); });
+  add_number_flag(parser, "--repeat", "How often each trial runs", flags.repeat, 1, kMostRepeats);
+  add_number_flag(parser, "--timeout", "Seconds before a trial is killed", options.timeout_s,
+                  kShortestTimeoutS, kLongestTimeoutS);
+  add_value_flag(parser, "--out", "FILE", "The result file (default: a new gpufault-*.json here)",
+                 [&](const std::string& text) { flags.out = text; });
+  parser.add_flag("--anonymous", flags.anonymous,
+                  "Leave the host name, GPU UUIDs and absolute paths out of the result");
+  add_number_flag(parser, "--max-faults", "Refuse to fault a real GPU more often than this",
+                  options.max_faults, 0, kMostFaults);
+  parser.add_flag("--allow-disruptive", options.allow_disruptive,
+                  "Also run what could affect other users of the GPU");
+}
+
+}  // namespace gpufault

@@ -1,0 +1,100 @@
+// Prints what CUDA says of this machine, as JSON. It makes no context, so it disturbs nobody.
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <link.h>
+
+#include <array>
+#include <filesystem>
+#include <string>
+
+#include "harness/model/inventory.h"
+#include "harness/model/json.h"
+#include "harness/probe/loaded_runtime.h"
+
+namespace gpufault {
+namespace {
+
+// The real file is named after the build, as in libcuda.so.580.95.05.
+std::optional<std::string> driver_library_build() {
+  void* library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  const link_map* loaded = nullptr;
+  if (library == nullptr || dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
+    return std::nullopt;
+  }
+  std::error_code ignored;
+  return find_driver_build(std::filesystem::canonical(loaded->l_name, ignored).filename());
+}
+
+std::string uuid_text(const cudaUUID_t& uuid) {
+  std::string text = "GPU";
+  for (std::size_t index = 0; index < sizeof uuid.bytes; ++index) {
+    const bool starts_group = index == 0 || (index >= 4 && index <= 10 && index % 2 == 0);
+    text += fmt::format("{}{:02x}", starts_group ? "-" : "",
+                        static_cast<unsigned char>(uuid.bytes[index]));
+  }
+  return text;
+}
+
+// 0 where the driver or the runtime does not know the attribute.
+int attribute(int number, int ordinal) {
+  int value = 0;
+  const auto known = cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(number), ordinal);
+  return known == cudaSuccess ? value : 0;
+}
+
+cudaError_t add_device(int ordinal, int device_count, Inventory& inventory) {
+  constexpr int kMpsEnabled = 133;  // older toolkits have no name for it
+  cudaDeviceProp properties{};
+  if (const auto error = cudaGetDeviceProperties(&properties, ordinal); error != cudaSuccess) {
+    return error;
+  }
+  Device& device = inventory.devices.emplace_back();
+  device.name = properties.name;
+  device.uuid = uuid_text(properties.uuid);
+  device.compute_capability = {.major = properties.major, .minor = properties.minor};
+  device.compute_mode = static_cast<ComputeMode>(attribute(cudaDevAttrComputeMode, ordinal) & 3);
+  device.mps = attribute(kMpsEnabled, ordinal) != 0;
+  device.mig = device.name.find(" MIG ") != std::string::npos;
+  device.watchdog = attribute(cudaDevAttrKernelExecTimeout, ordinal) != 0;
+  if (attribute(cudaDevAttrPageableMemoryAccess, ordinal) != 0) {
+    const bool ats = attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, ordinal) != 0;
+    device.pageable_access = ats ? PageableAccess::kAts : PageableAccess::kHmm;
+  }
+  for (int other = 0; other < device_count; ++other) {
+    int reachable = 0;
+    if (other != ordinal) cudaDeviceCanAccessPeer(&reachable, ordinal, other);
+    if (reachable != 0) device.peers.push_back(other);
+  }
+  return cudaSuccess;
+}
+
+Inventory take_inventory() {
+  Inventory inventory;
+  inventory.backend = probe::loaded_backend();
+  inventory.toolkit = Version::from_cuda_number(CUDART_VERSION);
+  int version = 0;
+  if (cudaRuntimeGetVersion(&version) == cudaSuccess) {
+    inventory.runtime = Version::from_cuda_number(version);
+  }
+  if (cudaDriverGetVersion(&version) == cudaSuccess && version != 0) {
+    inventory.driver_level = Version::from_cuda_number(version);
+  }
+  int count = 0;
+  cudaError_t error = cudaGetDeviceCount(&count);
+  for (int ordinal = 0; error == cudaSuccess && ordinal < count; ++ordinal) {
+    error = add_device(ordinal, count, inventory);
+  }
+  if (error != cudaSuccess) {
+    inventory.devices.clear();
+    inventory.error = {.name = cudaGetErrorName(error), .code = error};
+    inventory.error_message = cudaGetErrorString(error);
+  }
+  inventory.driver_library = driver_library_build();
+  return inventory;
+}
+
+}  // namespace
+}  // namespace gpufault
+
+int main() { fmt::print("{}\n", gpufault::to_json(gpufault::take_inventory())); }

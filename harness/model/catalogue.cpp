@@ -1,0 +1,69 @@
+#include "harness/model/catalogue.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <string_view>
+#include <utility>
+
+#include "harness/model/failure.h"
+
+namespace gpufault {
+namespace {
+
+bool matches(const std::string& pattern, const CaseInfo& info) {
+  return fnmatch(pattern.c_str(), info.name.c_str(), 0) == 0 || pattern == info.family;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (std::tolower(letter) == to[column - 1] ? 0 : 1);
+      diagonal =
+          std::exchange(row[column], std::min({replaced, row[column] + 1, row[column - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// A name that contains the pattern beats one that is merely spelt like it.
+std::string nearest_name(const std::string& pattern, const std::vector<CatalogueEntry>& cases) {
+  std::vector<std::string> names;
+  for (const CatalogueEntry& entry : cases) {
+    names.insert(names.end(), {entry.info.name, entry.info.family});
+  }
+  return std::ranges::min(names, {}, [&](const std::string& name) {
+    return std::pair(name.find(pattern) == std::string::npos, edit_distance(pattern, name));
+  });
+}
+
+}  // namespace
+
+CudaError Catalogue::error_with_code(int code) const {
+  const auto known = std::ranges::find(errors, code, &CudaError::code);
+  return known != errors.end() ? *known
+                               : CudaError{.name = "unrecognized error code", .code = code};
+}
+
+std::vector<CaseInfo> Catalogue::select(const std::vector<std::string>& patterns) const {
+  for (const std::string& pattern : patterns) {
+    const auto is_match = [&](const CatalogueEntry& entry) { return matches(pattern, entry.info); };
+    if (std::ranges::any_of(cases, is_match)) continue;
+    const std::string hint =
+        cases.empty() ? "" : "; did you mean '" + nearest_name(pattern, cases) + "'?";
+    throw UsageError("no case or family matches '" + pattern + "'" + hint);
+  }
+  std::vector<CaseInfo> selected;
+  for (const CatalogueEntry& entry : cases) {
+    const auto is_match = [&](const std::string& pattern) { return matches(pattern, entry.info); };
+    if (patterns.empty() || std::ranges::any_of(patterns, is_match)) selected.push_back(entry.info);
+  }
+  return selected;
+}
+
+}  // namespace gpufault

@@ -1,0 +1,61 @@
+// The cases, as they describe themselves.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/model/cuda_error.h"
+#include "harness/wire/declaration.h"
+
+namespace gpufault {
+
+struct CaseInfo {
+  std::string name;
+  std::string family;
+  std::string summary;
+  std::string fix;
+  Hazard hazard = Hazard::kNone;
+  int gpus = 1;
+  std::vector<Need> needs;
+  std::vector<std::string> errors;  // the likeliest first
+  Stage stage = Stage::kAtTrigger;
+  bool context_lost = false;
+  std::string output;
+  Evidence evidence = Evidence::kUnknown;
+  std::string reference;
+  std::string source_hash;
+
+  [[nodiscard]] bool is_driverless() const { return gpus == 0; }
+  // A kernel's fault, reported after its launch has returned.
+  [[nodiscard]] bool is_deferred_fault() const {
+    return hazard != Hazard::kNone && stage == Stage::kLater;
+  }
+};
+
+// A case's answer to --describe. It knows errors only by number.
+struct Description {
+  CaseInfo info;
+  std::vector<int> codes;
+};
+
+struct SourceFile {
+  std::string path;
+  std::string text;
+};
+
+struct CatalogueEntry {
+  CaseInfo info;
+  std::vector<SourceFile> sources;
+};
+
+struct Catalogue {
+  std::vector<CudaError> errors;  // every code of the toolkit
+  std::vector<CatalogueEntry> cases;
+
+  [[nodiscard]] CudaError error_with_code(int code) const;
+  // The cases that match a name, family or glob, in the catalogue's order; all for no pattern.
+  // Throws UsageError for a pattern that matches nothing.
+  [[nodiscard]] std::vector<CaseInfo> select(const std::vector<std::string>& patterns) const;
+};
+
+}  // namespace gpufault

@@ -1,0 +1,103 @@
+// The only file that includes the JSON library, which is slow to compile.
+#include "harness/model/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "harness/model/failure.h"
+#include "harness/model/json_fields.h"
+
+namespace gpufault {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+template <typename T>
+concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
+template <typename T>
+concept Native = std::is_arithmetic_v<T> || std::same_as<T, std::string> ||
+                 std::same_as<T, std::map<std::string, std::string>>;
+
+template <typename T>
+Json encode(const T& value) {
+  if constexpr (Native<T>) {
+    return value;
+  } else if constexpr (NamedEnum<T>) {
+    return name_of(value);
+  } else if constexpr (std::same_as<T, Version>) {
+    return value.text();
+  } else if constexpr (Optional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (Vector<T>) {
+    Json items = Json::array();
+    for (const auto& item : value) items.push_back(encode(item));
+    return items;
+  } else {
+    Json members = Json::object();
+    auto write = [&](const char* key, const auto& member) { members[key] = encode(member); };
+    fields(const_cast<T&>(value), write);  // one list serves both ways; `write` changes nothing
+    return members;
+  }
+}
+
+template <typename T>
+T known_or_throw(std::optional<T> parsed, const Json& json) {
+  if (!parsed) throw UsageError("unknown value " + json.dump());
+  return *parsed;
+}
+
+template <typename T>
+void decode(const Json& json, T& value) {
+  if constexpr (Native<T>) {
+    json.get_to(value);
+  } else if constexpr (NamedEnum<T>) {
+    value = known_or_throw(parse_name<T>(json.get<std::string>()), json);
+  } else if constexpr (std::same_as<T, Version>) {
+    value = known_or_throw(Version::parse(json.get<std::string>()), json);
+  } else if constexpr (Optional<T>) {
+    if (!json.is_null()) decode(json, value.emplace());
+  } else if constexpr (Vector<T>) {
+    if (!json.is_array()) throw UsageError("must be an array");
+    for (const Json& item : json) decode(item, value.emplace_back());
+  } else {
+    if (!json.is_object()) throw UsageError("must be an object");
+    auto read = [&](const char* key, auto& member) {
+      try {
+        if (const auto found = json.find(key); found != json.end()) decode(*found, member);
+      } catch (const std::exception& error) {
+        throw UsageError(std::string(key) + ": " + error.what());
+      }
+    };
+    fields(value, read);
+  }
+}
+
+}  // namespace
+
+template <typename Document>
+std::string to_json(const Document& document) {
+  return encode(document).dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+template <typename Document>
+Document from_json(std::string_view text) {
+  Document document;
+  try {
+    decode(Json::parse(text), document);
+  } catch (const Json::exception& error) {
+    throw UsageError(error.what());
+  }
+  return document;
+}
+
+template std::string to_json(const RunResult&);
+template std::string to_json(const Catalogue&);
+template std::string to_json(const CaseList&);
+template std::string to_json(const Inventory&);
+template RunResult from_json(std::string_view);
+template Catalogue from_json(std::string_view);
+template Description from_json(std::string_view);
+template Inventory from_json(std::string_view);
+
+}  // namespace gpufault

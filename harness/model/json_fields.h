@@ -1,0 +1,144 @@
+// Each record's keys, listed once for both reading and writing.
+#pragma once
+
+#include "harness/model/json.h"
+
+namespace gpufault {
+
+void fields(CudaError& error, auto& field) {
+  field("name", error.name);
+  field("code", error.code);
+}
+
+void fields(CaseInfo& info, auto& field) {
+  field("name", info.name);
+  field("family", info.family);
+  field("summary", info.summary);
+  field("fix", info.fix);
+  field("hazard", info.hazard);
+  field("gpus", info.gpus);
+  field("needs", info.needs);
+  field("errors", info.errors);
+  field("stage", info.stage);
+  field("context_lost", info.context_lost);
+  field("output", info.output);
+  field("evidence", info.evidence);
+  field("reference", info.reference);
+  field("source_hash", info.source_hash);
+}
+
+void fields(Description& description, auto& field) {
+  fields(description.info, field);
+  field("codes", description.codes);
+}
+
+void fields(SourceFile& file, auto& field) {
+  field("path", file.path);
+  field("text", file.text);
+}
+
+void fields(CatalogueEntry& entry, auto& field) {
+  fields(entry.info, field);
+  field("sources", entry.sources);
+}
+
+void fields(Catalogue& catalogue, auto& field) {
+  field("errors", catalogue.errors);
+  field("cases", catalogue.cases);
+}
+
+void fields(CaseList& list, auto& field) { field("cases", list.cases); }
+
+void fields(Device& device, auto& field) {
+  field("name", device.name);
+  field("uuid", device.uuid);
+  field("compute_capability", device.compute_capability);
+  field("compute_mode", device.compute_mode);
+  field("mps", device.mps);
+  field("mig", device.mig);
+  field("watchdog", device.watchdog);
+  field("pageable_access", device.pageable_access);
+  field("peers", device.peers);
+}
+
+void fields(Inventory& inventory, auto& field) {
+  field("backend", inventory.backend);
+  field("toolkit", inventory.toolkit);
+  field("runtime", inventory.runtime);
+  field("driver_level", inventory.driver_level);
+  field("driver_library", inventory.driver_library);
+  field("error", inventory.error);
+  field("error_message", inventory.error_message);
+  field("devices", inventory.devices);
+}
+
+void fields(Environment& environment, auto& field) {
+  field("backend", environment.backend);
+  field("tool_version", environment.tool_version);
+  field("toolkit", environment.toolkit);
+  field("runtime", environment.runtime);
+  field("driver", environment.driver);
+  field("driver_library", environment.driver_library);
+  field("driver_level", environment.driver_level);
+  field("host", environment.host);
+  field("os", environment.os);
+  field("kernel", environment.kernel);
+  field("cpu_architecture", environment.cpu_architecture);
+  field("wsl", environment.wsl);
+  field("mps", environment.mps);
+  field("devices", environment.devices);
+  field("variables", environment.variables);
+}
+
+void fields(CallRecord& call, auto& field) {
+  field("call", call.call);
+  field("role", call.role);
+  field("line", call.line);
+  field("error", call.error);
+  field("count", call.count);
+  field("begin_ns", call.begin_ns);
+  field("end_ns", call.end_ns);
+}
+
+void fields(Latency& latency, auto& field) {
+  field("launch_to_report_ns", latency.launch_to_report_ns);
+  field("fault_to_report_ns", latency.fault_to_report_ns);
+  field("calls_between", latency.calls_between);
+  field("note", latency.note);
+}
+
+void fields(TrialRecord& trial, auto& field) {
+  field("case", trial.case_name);
+  field("fixed", trial.settings.fixed);
+  field("observer", trial.settings.observer);
+  field("launch", trial.settings.launch);
+  field("delay_us", trial.settings.delay_us);
+  field("backend", trial.backend);
+  field("machine", trial.machine);
+  field("devices", trial.devices);
+  field("verdict", trial.verdict);
+  field("reason", trial.reason);
+  field("error", trial.error);
+  field("reported_by", trial.reported_by);
+  field("stage", trial.stage);
+  field("context_lost", trial.context_lost);
+  field("context", trial.context);
+  field("data", trial.data);
+  field("data_checked", trial.data_checked);
+  field("latency", trial.latency);
+  field("calls", trial.calls);
+  field("output", trial.output);
+  field("output_dropped_bytes", trial.output_dropped_bytes);
+}
+
+void fields(RunResult& run, auto& field) {
+  field("format", run.format);
+  field("complete", run.complete);
+  field("stopped_because", run.stopped_because);
+  field("started", run.started);
+  field("environment", run.environment);
+  field("cases", run.cases);
+  field("trials", run.trials);
+}
+
+}  // namespace gpufault

@@ -1,0 +1,75 @@
+#include "harness/model/judge.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace gpufault {
+namespace {
+
+// What differs from the expectation, if anything.
+using Difference = std::optional<std::string>;
+
+std::string what_was_reported(const TrialRecord& trial) {
+  if (!trial.error) return "no call reported an error";
+  return trial.reported_by.value_or("a call") + " reported " + trial.error->text();
+}
+
+Difference compare_twin(const TrialRecord& trial) {
+  if (trial.error) return "the fixed twin must run without error, but " + what_was_reported(trial);
+  if (trial.context != ContextState::kAlive) return "the fixed twin ended with no working context";
+  if (trial.data == DataState::kWrong)
+    return "the fixed twin got this wrong: " + trial.data_checked;
+  return std::nullopt;
+}
+
+Difference compare_silence(const TrialRecord& trial) {
+  if (trial.error) return "expected no error, but " + what_was_reported(trial);
+  if (trial.data != DataState::kWrong) return "expected silent damage, but the case found none";
+  return std::nullopt;
+}
+
+Difference compare_report(const CaseInfo& expected, const TrialRecord& trial) {
+  if (!trial.error || std::ranges::count(expected.errors, trial.error->name) == 0) {
+    std::string names;
+    for (const std::string& name : expected.errors) names += (names.empty() ? "" : " or ") + name;
+    return "expected " + names + ", but " + what_was_reported(trial);
+  }
+  // A blocking launch waits for its kernel, and so reports the fault itself.
+  const bool blocked =
+      expected.is_deferred_fault() && trial.settings.launch == LaunchMode::kBlocking;
+  const Stage stage = blocked ? Stage::kAtTrigger : expected.stage;
+  if (trial.stage != stage) {
+    return std::string("expected the error from ") +
+           (stage == Stage::kAtTrigger ? "the trigger itself" : "a call after the trigger") +
+           ", but " + what_was_reported(trial);
+  }
+  return std::nullopt;
+}
+
+Difference compare_failure(const CaseInfo& expected, const TrialRecord& trial) {
+  const bool is_silent = expected.stage == Stage::kNever;
+  if (auto found = is_silent ? compare_silence(trial) : compare_report(expected, trial))
+    return found;
+  if (trial.context_lost != expected.context_lost) {
+    return expected.context_lost ? "expected the context to die, but it survived"
+                                 : "expected the context to survive, but it died";
+  }
+  if (trial.output.find(expected.output) == std::string::npos) {
+    return "expected the output to contain: " + expected.output;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Judgement judge(const CaseInfo& expected, const TrialRecord& trial) {
+  if (!trial.stage) return {Verdict::kBroken, "the case ended without reaching its TRIGGER"};
+  if (!trial.settings.fixed && expected.evidence == Evidence::kUnknown) {
+    return {Verdict::kRecorded, ""};
+  }
+  const Difference difference =
+      trial.settings.fixed ? compare_twin(trial) : compare_failure(expected, trial);
+  return difference ? Judgement{Verdict::kMismatch, *difference} : Judgement{Verdict::kPass, ""};
+}
+
+}  // namespace gpufault

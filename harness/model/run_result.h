@@ -1,0 +1,45 @@
+// The result file: the record from which every view is made.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/catalogue.h"
+#include "harness/model/inventory.h"
+#include "harness/model/trial.h"
+
+namespace gpufault {
+
+inline constexpr int kResultFormat = 1;
+
+struct Environment {
+  Backend backend = Backend::kCuda;
+  std::string tool_version;
+  Version toolkit;
+  std::optional<Version> runtime;
+  std::optional<std::string> driver;  // the build: the kernel module's, or else libcuda's
+  std::optional<std::string> driver_library;
+  std::optional<Version> driver_level;
+  std::optional<std::string> host;
+  std::string os;
+  std::string kernel;
+  std::string cpu_architecture;
+  bool wsl = false;
+  bool mps = false;
+  std::vector<Device> devices;
+  std::map<std::string, std::string> variables;  // CUDA's own, as inherited
+};
+
+struct RunResult {
+  int format = kResultFormat;
+  bool complete = false;
+  std::optional<std::string> stopped_because;
+  std::string started;  // UTC, ISO 8601
+  Environment environment;
+  std::vector<CaseInfo> cases;  // as they were declared at the time
+  std::vector<TrialRecord> trials;
+};
+
+}  // namespace gpufault

@@ -1,0 +1,82 @@
+#include "harness/model/trace_reader.h"
+
+#include <algorithm>
+#include <span>
+
+namespace gpufault {
+namespace {
+
+std::span<const wire::Call> calls_of(const wire::Trace& trace) {
+  return std::span(trace.calls).first(std::min<std::size_t>(trace.call_count, trace.calls.size()));
+}
+
+std::optional<CudaError> error_of(const wire::Call& call, const Catalogue& catalogue) {
+  if (call.code == 0) return std::nullopt;
+  return catalogue.error_with_code(call.code);
+}
+
+void measure_fault(const wire::Trace& trace, const wire::Call& report, Latency& latency) {
+  if (trace.marker_ns != 0 && trace.marker_ns < report.end_ns) {
+    latency.fault_to_report_ns = report.end_ns - trace.marker_ns;
+  } else if (trace.watcher_note.length > 0) {
+    latency.note = trace.watcher_note.view();
+  } else if (trace.context == ContextState::kLost) {
+    latency.note = "the marker was not seen before the report";
+  }
+}
+
+// `calls` starts at the trigger.
+void read_report(const wire::Trace& trace, std::span<const wire::Call> calls,
+                 const Catalogue& catalogue, TrialRecord& trial) {
+  const auto report = std::ranges::find_if(calls, wire::is_report);
+  if (report == calls.end()) {
+    trial.stage = Stage::kNever;
+    return;
+  }
+  trial.error = error_of(*report, catalogue);
+  trial.reported_by = report->readable_name();
+  trial.stage = report == calls.begin() ? Stage::kAtTrigger : Stage::kLater;
+  trial.latency.launch_to_report_ns = report->end_ns - calls.front().begin_ns;
+  std::int64_t between = 0;
+  for (const wire::Call& call : std::span(calls.begin(), report)) {
+    const bool saw_no_error = call.code == 0 || call.code == wire::kNotReadyCode;
+    if (&call != &calls.front() && saw_no_error) between += call.count;
+  }
+  trial.latency.calls_between = between;
+  measure_fault(trace, *report, trial.latency);
+}
+
+}  // namespace
+
+bool is_well_formed(const wire::Trace& trace) {
+  return trace.magic == wire::kTraceMagic && is_valid(trace.backend) && is_valid(trace.ending) &&
+         is_valid(trace.context) && is_valid(trace.data) &&
+         std::ranges::all_of(calls_of(trace), [](const wire::Call& call) {
+           return is_valid(call.role) && call.begin_ns >= 0 && call.end_ns >= call.begin_ns;
+         });
+}
+
+void read_trace(const wire::Trace& trace, const Catalogue& catalogue, TrialRecord& trial) {
+  trial.backend = trace.backend;
+  trial.context = trace.context;
+  trial.context_lost = trace.context == ContextState::kLost;
+  trial.data = trace.data;
+  if (trace.data != DataState::kUnchecked && trace.ending == wire::Ending::kFinished) {
+    trial.data_checked = trace.detail.view();
+  }
+  const auto calls = calls_of(trace);
+  const auto trigger = std::ranges::find(calls, CallRole::kTrigger, &wire::Call::role);
+  for (const wire::Call& call : calls) {
+    const std::int64_t origin_ns = (trigger != calls.end() ? *trigger : calls.front()).begin_ns;
+    trial.calls.push_back({.call = call.readable_name(),
+                           .role = call.role,
+                           .line = call.line,
+                           .error = error_of(call, catalogue),
+                           .count = call.count,
+                           .begin_ns = call.begin_ns - origin_ns,
+                           .end_ns = call.end_ns - origin_ns});
+  }
+  if (trigger != calls.end()) read_report(trace, {trigger, calls.end()}, catalogue, trial);
+}
+
+}  // namespace gpufault

@@ -1,0 +1,72 @@
+// One run of one case, as the result file keeps it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/cuda_error.h"
+#include "harness/wire/settings.h"
+#include "harness/wire/trace.h"
+
+namespace gpufault {
+
+enum class Verdict : std::uint8_t {
+  kPass,
+  kRecorded,  // the case asserts nothing
+  kMismatch,
+  kSkip,
+  kBroken,  // set-up failed, which never counts as the expected error
+  kCrash,
+  kTimeout,
+};
+constexpr auto names_of(Verdict) {
+  return std::array{"pass", "recorded", "mismatch", "skip", "broken", "crash", "timeout"};
+}
+
+constexpr bool is_failure(Verdict verdict) {
+  return verdict != Verdict::kPass && verdict != Verdict::kRecorded && verdict != Verdict::kSkip;
+}
+
+// Times count from the start of the trigger, or of the first call where no trigger was reached.
+struct CallRecord {
+  std::string call;
+  CallRole role = CallRole::kSetup;
+  int line = 0;
+  std::optional<CudaError> error;
+  std::int64_t count = 1;
+  std::int64_t begin_ns = 0;
+  std::int64_t end_ns = 0;
+};
+
+struct Latency {
+  std::optional<std::int64_t> launch_to_report_ns;
+  std::optional<std::int64_t> fault_to_report_ns;
+  std::optional<std::int64_t> calls_between;
+  std::string note;  // why a fault has no fault_to_report_ns
+};
+
+struct TrialRecord {
+  std::string case_name;
+  TrialSettings settings;
+  Backend backend = Backend::kCuda;
+  std::optional<std::string> machine;  // the emulator's
+  std::vector<int> devices;
+  Verdict verdict = Verdict::kSkip;
+  std::string reason;  // for every verdict but pass and recorded
+  std::optional<CudaError> error;
+  std::optional<std::string> reported_by;
+  std::optional<Stage> stage;
+  std::optional<bool> context_lost;  // null only where the trial did not run
+  ContextState context = ContextState::kUnchecked;
+  DataState data = DataState::kUnchecked;
+  std::string data_checked;
+  Latency latency;
+  std::vector<CallRecord> calls;
+  std::string output;
+  std::int64_t output_dropped_bytes = 0;
+};
+
+}  // namespace gpufault

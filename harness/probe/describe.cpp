@@ -1,0 +1,64 @@
+// A JSON library would be linked into every case for this one object, so it is written directly.
+#include "harness/probe/describe.h"
+
+#include <array>
+#include <cstdio>
+#include <string_view>
+#include <utility>
+
+namespace gpufault::probe {
+namespace {
+
+std::string text(std::string_view raw) {
+  std::string quoted = "\"";
+  for (const char letter : raw) {
+    if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ') {
+      std::array<char, 8> escape{};
+      std::snprintf(escape.data(), escape.size(), "\\u%04x", static_cast<unsigned>(letter));
+      quoted += escape.data();
+    } else {
+      quoted += letter;
+    }
+  }
+  return quoted + '"';
+}
+
+template <typename Item, typename Format>
+std::string joined(std::initializer_list<Item> items, Format format) {
+  std::string all;
+  for (const Item& item : items) all += (all.empty() ? "" : ", ") + format(item);
+  return all;
+}
+
+using Member = std::pair<const char*, std::string>;
+
+std::string object(std::initializer_list<Member> members) {
+  const auto format = [](const Member& member) {
+    return text(member.first) + ": " + member.second;
+  };
+  return "{" + joined(members, format) + "}";
+}
+
+}  // namespace
+
+std::string describe(const Case& declaration) {
+  const Needs& needs = declaration.needs;
+  const Expect& expect = declaration.expect;
+  const auto need_name = [](Need need) { return text(name_of(need)); };
+  const auto number = [](cudaError_t code) { return std::to_string(static_cast<int>(code)); };
+  return object({
+      {"summary", text(declaration.summary)},
+      {"fix", text(declaration.fix)},
+      {"hazard", text(name_of(declaration.hazard))},
+      {"gpus", std::to_string(needs.gpus)},
+      {"needs", "[" + joined(needs.features, need_name) + "]"},
+      {"codes", "[" + joined(expect.errors, number) + "]"},
+      {"stage", text(name_of(expect.stage))},
+      {"context_lost", expect.context_lost ? "true" : "false"},
+      {"output", text(expect.output)},
+      {"evidence", text(name_of(declaration.evidence.level))},
+      {"reference", text(declaration.evidence.reference)},
+  });
+}
+
+}  // namespace gpufault::probe

@@ -1,0 +1,18 @@
+#include "harness/probe/health_kernel.h"
+
+namespace gpufault::probe {
+namespace {
+
+__global__ void write_squares(int* squares) {
+  const int index = static_cast<int>(threadIdx.x);
+  squares[index] = index * index;
+}
+
+}  // namespace
+
+cudaError_t launch_health_kernel(int* squares, cudaStream_t stream) {
+  write_squares<<<1, kHealthThreads, 0, stream>>>(squares);
+  return cudaGetLastError();
+}
+
+}  // namespace gpufault::probe

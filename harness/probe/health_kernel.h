@@ -1,0 +1,12 @@
+#pragma once
+
+#include <driver_types.h>
+
+namespace gpufault::probe {
+
+inline constexpr int kHealthThreads = 64;
+
+// A correct kernel: squares[i] = i * i, for kHealthThreads elements.
+cudaError_t launch_health_kernel(int* squares, cudaStream_t stream);
+
+}  // namespace gpufault::probe

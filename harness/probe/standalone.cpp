@@ -1,0 +1,37 @@
+#include "harness/probe/standalone.h"
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <span>
+#include <string>
+
+namespace gpufault::probe {
+
+int print_trace(const wire::Trace& finished) {
+  std::printf("back end: %s\n", name_of(finished.backend));
+  bool failed = finished.ending != wire::Ending::kFinished || finished.data == DataState::kWrong;
+  const std::size_t count = std::min<std::size_t>(finished.call_count, finished.calls.size());
+  for (const wire::Call& call : std::span(finished.calls).first(count)) {
+    if (call.role == CallRole::kSetup && call.code == cudaSuccess) continue;
+    std::printf("%-9s %-28s %s (%d)\n", name_of(call.role), call.readable_name().c_str(),
+                cudaGetErrorName(static_cast<cudaError_t>(call.code)), call.code);
+    failed = failed || wire::is_report(call);
+  }
+  const std::string detail(finished.detail.view());
+  if (finished.ending != wire::Ending::kFinished) {
+    std::printf("%s%s%s\n", name_of(finished.ending), detail.empty() ? "" : ": ", detail.c_str());
+  } else {
+    if (finished.data != DataState::kUnchecked) {
+      std::printf("data: %s (%s)\n", name_of(finished.data), detail.c_str());
+    }
+    std::printf("context: %s\n", name_of(finished.context));
+  }
+  constexpr int kSkipStatus = 77;
+  if (finished.ending == wire::Ending::kSkipped) return kSkipStatus;
+  return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+}  // namespace gpufault::probe

@@ -1,0 +1,94 @@
+// Records CUDA calls. Recording allocates nothing, formats nothing and makes no system call.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <ctime>
+#include <string_view>
+#include <type_traits>
+
+#include "harness/wire/trace.h"
+
+namespace gpufault::probe {
+
+inline std::int64_t now_ns() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (time.tv_sec * 1'000'000'000LL) + time.tv_nsec;
+}
+
+struct CallSite {
+  std::string_view name;
+  int line = 0;  // in the file that makes the call; 0 for the probe's own calls
+};
+
+// "cudaFree(p)" gives "cudaFree", and "fill<<<1, 32>>>(p)" gives "fill<<<".
+constexpr CallSite call_site(std::string_view expression, int line) {
+  const std::size_t chevrons = expression.find("<<<");
+  const bool is_launch = chevrons != std::string_view::npos;
+  return {expression.substr(0, is_launch ? chevrons + 3 : expression.find('(')), line};
+}
+
+// Thrown to end a trial early.
+struct Stop {
+  wire::Ending ending;
+};
+
+// The process's trace: the runner's shared memory, or private memory when run by hand.
+wire::Trace& trace();
+bool has_runner();
+
+void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns);
+
+[[noreturn]] void stop(wire::Ending ending, std::string_view reason);
+
+// Runs a call, or a <<<>>> launch. A launch returns nothing, so its result is read from the
+// last-error slot, as careful code does; an unchecked launch leaves the slot alone.
+template <typename Call>
+cudaError_t traced(CallRole role, CallSite site, const Call& call) {
+  cudaError_t code = cudaSuccess;
+  const std::int64_t begin_ns = now_ns();
+  if constexpr (std::is_void_v<decltype(call())>) {
+    call();
+    if (role != CallRole::kUnchecked) code = cudaGetLastError();
+  } else {
+    code = call();
+  }
+  record(role, site, code, begin_ns);
+  return code;
+}
+
+template <typename Call>
+void set_up(CallSite site, const Call& call) {
+  if (traced(CallRole::kSetup, site, call) != cudaSuccess) stop(wire::Ending::kBroken, "");
+}
+
+}  // namespace gpufault::probe
+
+// The lambda makes the name a compile-time constant.
+#define GPUFAULT_SITE(expression, line)                                  \
+  [] {                                                                   \
+    constexpr auto kSite = gpufault::probe::call_site(expression, line); \
+    return kSite;                                                        \
+  }()
+
+// A call that must succeed. If it fails the trial is `broken`.
+#define SETUP(...) \
+  gpufault::probe::set_up(GPUFAULT_SITE(#__VA_ARGS__, __LINE__), [&] { return __VA_ARGS__; })
+
+// A call whose result the program ignores. It is traced, and never counts as the report.
+#define UNCHECKED(...)                                                                           \
+  gpufault::probe::traced(gpufault::CallRole::kUnchecked, GPUFAULT_SITE(#__VA_ARGS__, __LINE__), \
+                          [&] { return __VA_ARGS__; })
+
+// A call after the trigger. The first one to fail is the report.
+#define THEN(...)                                                                            \
+  gpufault::probe::traced(gpufault::CallRole::kLater, GPUFAULT_SITE(#__VA_ARGS__, __LINE__), \
+                          [&] { return __VA_ARGS__; })
+
+// The probe's own calls carry no line, since they stand in no case's source.
+#define PROBE_SETUP(...) \
+  gpufault::probe::set_up(GPUFAULT_SITE(#__VA_ARGS__, 0), [&] { return __VA_ARGS__; })
+#define PROBE_CALL(role, ...) \
+  gpufault::probe::traced(role, GPUFAULT_SITE(#__VA_ARGS__, 0), [&] { return __VA_ARGS__; })

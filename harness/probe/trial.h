@@ -1,0 +1,64 @@
+// What a case's run() is given.
+#pragma once
+
+#include <string_view>
+
+#include "harness/probe/marker.h"
+#include "harness/probe/tracer.h"
+#include "harness/wire/settings.h"
+
+namespace gpufault::probe {
+
+class Watcher;
+
+// What the probe makes before the clock starts. A cold case gets none of it.
+struct Equipment {
+  cudaStream_t stream = nullptr;
+  Marker marker;
+  unsigned* marker_flag_on_host = nullptr;
+  Watcher* watcher = nullptr;
+};
+
+class Trial {
+ public:
+  Trial(const TrialSettings& settings, const Equipment& equipment)
+      : settings_(settings), equipment_(equipment) {}
+
+  // True when the corrected twin is to run.
+  [[nodiscard]] bool fixed() const { return settings_.fixed; }
+  [[nodiscard]] cudaStream_t stream() const { return equipment_.stream; }
+  [[nodiscard]] Marker marker() const { return equipment_.marker; }
+
+  // Use TRIGGER.
+  template <typename Call>
+  cudaError_t trigger(CallSite site, const Call& call) {
+    start_watcher();
+    trigger_result_ = traced(CallRole::kTrigger, site, call);
+    return trigger_result_;
+  }
+
+  // Looks for the error with the chosen observer. True if the work completed without one.
+  bool observe();
+
+ private:
+  void start_watcher() const;
+
+  TrialSettings settings_;
+  Equipment equipment_;
+  cudaError_t trigger_result_ = cudaSuccess;
+};
+
+// States whether the computed data is right. A twin's must be, and a silent failure's must not.
+void check_data(bool is_right, std::string_view what);
+
+// Ends the trial as `broken` unless something that the case relies on is true.
+void require(bool condition, std::string_view what);
+
+// Ends the trial as `skip`, for a need that only shows at run time.
+[[noreturn]] void skip(std::string_view reason);
+
+}  // namespace gpufault::probe
+
+// The mistake itself. Starts the clock.
+#define TRIGGER(...) \
+  trial.trigger(GPUFAULT_SITE(#__VA_ARGS__, __LINE__), [&] { return __VA_ARGS__; })

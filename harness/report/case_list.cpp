@@ -1,0 +1,36 @@
+#include "harness/report/case_list.h"
+
+#include <algorithm>
+
+#include "harness/report/table.h"
+
+namespace gpufault {
+
+std::string expected_codes(const CaseInfo& info, const Catalogue& catalogue) {
+  if (info.evidence == Evidence::kUnknown) return "any";
+  std::string codes;
+  for (const std::string& name : info.errors) {
+    const auto error = std::ranges::find(catalogue.errors, name, &CudaError::name);
+    if (!codes.empty()) codes += " or ";
+    codes += error != catalogue.errors.end() ? std::to_string(error->code) : name;
+  }
+  return codes.empty() ? "none" : codes;
+}
+
+std::string format_case_list(const std::vector<CaseInfo>& cases, const Catalogue& catalogue,
+                             const Terminal& terminal) {
+  std::vector<Row> rows;
+  rows.reserve(cases.size());
+  for (const CaseInfo& info : cases) {
+    rows.push_back({{info.name},
+                    {info.family},
+                    {expected_codes(info, catalogue)},
+                    {name_of(info.hazard)},
+                    {name_of(info.evidence)},
+                    {info.summary}});
+  }
+  return format_table({{"case"}, {"family"}, {"error"}, {"hazard"}, {"evidence"}, {"summary"}},
+                      std::move(rows), terminal);
+}
+
+}  // namespace gpufault

@@ -1,0 +1,24 @@
+// A run, for the terminal.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/model/run_result.h"
+#include "harness/report/terminal.h"
+
+namespace gpufault {
+
+// Names the back end, and says what its results can show.
+std::string format_backend(const RunResult& run);
+
+// A row for each trial.
+std::string format_trial_table(const RunResult& run, const Terminal& terminal);
+
+// Why trials failed or were skipped, and what they printed. Repeats are folded.
+std::string format_trial_notes(const RunResult& run, const Terminal& terminal);
+
+// As in "8 trials: 7 pass, 1 skip".
+std::string format_totals(const RunResult& run);
+
+}  // namespace gpufault

@@ -1,0 +1,87 @@
+#include "harness/runner/cuda_variables.h"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <string_view>
+
+#include "harness/wire/layout.h"
+
+namespace gpufault {
+namespace {
+
+constexpr std::array kSteeringPrefixes{
+    "CUDA_AUTO_BOOST",     "CUDA_BINARY_LOADER_", "CUDA_CACHE_",  "CUDA_DEVICE_",
+    "CUDA_DISABLE_",       "CUDA_FORCE_",         "CUDA_GRAPHS_", "CUDA_LOG_FILE",
+    "CUDA_MANAGED_",       "CUDA_MODULE_",        "CUDA_MPS_",    "CUDA_SCALE_LAUNCH_",
+    "CUDA_VISIBLE_DEVICES"};
+
+bool is_withheld(std::string_view name) {
+  return name == "CUDA_LAUNCH_BLOCKING" || name == "CUDA_DEVICE_WAITS_ON_EXCEPTION" ||
+         (name.starts_with("CUDA_") && name.find("COREDUMP") != std::string_view::npos);
+}
+
+// The list only ever narrows: each entry is one of the inherited list's own.
+std::string visible_list(const std::vector<int>& ordinals, const Variables& inherited) {
+  std::vector<std::string> entries;
+  const auto list = inherited.find("CUDA_VISIBLE_DEVICES");
+  if (list != inherited.end()) {
+    std::istringstream text(list->second);
+    for (std::string entry; std::getline(text, entry, ',');) entries.push_back(entry);
+  }
+  std::string narrowed;
+  for (const int ordinal : ordinals) {
+    if (!narrowed.empty()) narrowed += ',';
+    narrowed += list != inherited.end() ? entries.at(ordinal) : std::to_string(ordinal);
+  }
+  return narrowed;
+}
+
+// LD_PRELOAD splits at spaces, so it gets the bare name and LD_LIBRARY_PATH the folder.
+void preload_emulator(Variables& variables, const Installation& installation) {
+  const std::string folder = installation.root / layout::kEmulatorFolder;
+  if (folder.find_first_of(":;") != std::string::npos) {
+    throw std::runtime_error("the loader cannot search a path with ':' or ';', so move '" +
+                             installation.root.string() + "'");
+  }
+  std::string& search_path = variables["LD_LIBRARY_PATH"];
+  search_path = layout::prepend_to_path_list(folder, search_path.c_str());
+  std::string& preloaded = variables["LD_PRELOAD"];
+  preloaded = layout::prepend_to_path_list(layout::kEmulatorLibrary, preloaded.c_str());
+}
+
+}  // namespace
+
+Variables cuda_variables(const Variables& all) {
+  Variables chosen = all;
+  std::erase_if(chosen, [](const auto& variable) {
+    const auto is_prefix = [&](const char* prefix) { return variable.first.starts_with(prefix); };
+    return !is_withheld(variable.first) && std::ranges::none_of(kSteeringPrefixes, is_prefix);
+  });
+  return chosen;
+}
+
+std::vector<std::string> withheld_variables(const Variables& inherited) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : inherited) {
+    if (is_withheld(name)) names.push_back(name);
+  }
+  return names;
+}
+
+Variables child_variables(Variables inherited, const Placement& placement,
+                          const Installation& installation) {
+  for (const std::string& name : withheld_variables(inherited)) inherited.erase(name);
+  if (placement.backend == Backend::kEmulator) {
+    inherited.erase("CUDA_VISIBLE_DEVICES");  // it names real GPUs
+    preload_emulator(inherited, installation);
+  }
+  if (placement.machine) inherited["GPUFAULT_EMULATOR_MACHINE"] = *placement.machine;
+  if (placement.devices) {
+    const std::string narrowed = visible_list(*placement.devices, inherited);
+    inherited["CUDA_VISIBLE_DEVICES"] = narrowed;
+  }
+  return inherited;
+}
+
+}  // namespace gpufault

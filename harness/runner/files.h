@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace gpufault {
+
+// Throws std::system_error.
+std::string read_file(const std::filesystem::path& path);
+// Empty where the file cannot be read.
+std::string read_file_if_present(const std::filesystem::path& path);
+
+// A file that is either replaced whole or left as it was.
+class OutputFile {
+ public:
+  // Throws UsageError now if writing would fail later. Creates nothing.
+  explicit OutputFile(std::filesystem::path path);
+
+  // Throws std::system_error.
+  void write(std::string_view contents) const;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // with links followed
+  bool is_special_ = false;       // a device or a pipe, which must be written and never replaced
+};
+
+}  // namespace gpufault

@@ -1,0 +1,42 @@
+#include "harness/runner/gpu_lock.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <chrono>
+#include <thread>
+
+#include "harness/runner/interrupt.h"
+
+namespace gpufault {
+namespace {
+
+// Linux refuses O_CREAT on another user's file in /tmp, so an existing one is opened without it.
+Descriptor open_lock_file(const std::string& path) {
+  constexpr int kFlags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+  constexpr mode_t kReadableByAll = 0644;
+  Descriptor file(open(path.c_str(), kFlags | O_CREAT | O_EXCL, kReadableByAll));
+  if (file.is_open()) {
+    fchmod(file.get(), kReadableByAll);  // whatever the umask
+  } else if (errno == EEXIST) {
+    file = Descriptor(open(path.c_str(), kFlags));
+  }
+  if (!file.is_open()) throw_errno("cannot open the GPU's lock '" + path + "'");
+  return file;
+}
+
+}  // namespace
+
+Descriptor lock_gpu(const std::string& uuid, const std::function<void()>& on_wait) {
+  // Not TMPDIR, which schedulers set for each job.
+  Descriptor file = open_lock_file("/tmp/gpufault-" + uuid + ".lock");
+  for (bool told = false; flock(file.get(), LOCK_EX | LOCK_NB) != 0 && interrupt_signal() == 0;) {
+    if (errno != EWOULDBLOCK) throw_errno("cannot lock GPU " + uuid);
+    if (!std::exchange(told, true)) on_wait();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  return file;
+}
+
+}  // namespace gpufault

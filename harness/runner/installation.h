@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/model/catalogue.h"
+
+namespace gpufault {
+
+// The folder above the running program's bin/, wherever it has been moved to.
+struct Installation {
+  std::filesystem::path root;
+
+  static Installation of_this_program();
+
+  [[nodiscard]] Catalogue read_catalogue() const;
+  [[nodiscard]] std::filesystem::path case_program(const std::string& name) const;
+  [[nodiscard]] bool has_stub_driver() const;
+};
+
+}  // namespace gpufault

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/model/catalogue.h"
+#include "harness/runner/target.h"
+
+namespace gpufault {
+
+// The reason to skip a case, if the target lacks something that it declares.
+std::optional<std::string> first_unmet_need(const CaseInfo& info, const Target& target);
+
+}  // namespace gpufault

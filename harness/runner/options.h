@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/wire/settings.h"
+#include "harness/wire/trace.h"
+
+namespace gpufault {
+
+// What every command that runs trials can be told.
+struct RunOptions {
+  std::optional<Backend> backend;  // unset: the GPU if there is a sign of one
+  std::vector<int> devices;        // empty: the first GPU, or whichever the emulator needs
+  double timeout_s = 60;
+  bool allow_disruptive = false;
+  int max_faults = 100;
+};
+
+}  // namespace gpufault

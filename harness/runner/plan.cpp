@@ -1,0 +1,66 @@
+#include "harness/runner/plan.h"
+
+#include "harness/runner/needs.h"
+
+namespace gpufault {
+namespace {
+
+// Anything else would change what the case is about: a blocking launch is never "not ready".
+TrialSettings applicable(const TrialSettings& asked, const CaseInfo& info) {
+  return info.is_deferred_fault() ? asked : TrialSettings{.fixed = asked.fixed};
+}
+
+std::optional<std::string> why_too_hazardous(const PlannedTrial& trial, const Target& target) {
+  if (trial.info->hazard == Hazard::kDisruptive) {
+    return "could affect other users of the GPU; runs only with --allow-disruptive";
+  }
+  if (target.environment.mps && trial.faults_real_gpu()) {
+    return "under MPS a fault kills every client; runs only with --allow-disruptive";
+  }
+  return std::nullopt;
+}
+
+void place_on_devices(PlannedTrial& trial, const Target& target, const RunOptions& options) {
+  const CaseInfo& info = *trial.info;
+  const bool is_real = target.inventory.backend == Backend::kCuda;
+  trial.placement.backend = target.inventory.backend;
+  if (target.inventory.devices.empty()) {
+    trial.lacks_gpu = true;
+    trial.skip_reason = "needs a GPU: " + explain_no_devices(target.inventory);
+    return;
+  }
+  std::vector<int> devices = options.devices.empty() ? std::vector{0} : options.devices;
+  devices.resize(1);
+  trial.placement.devices = devices;
+  if (!is_real) trial.placement.machine = "default";
+  // A driverless case's needs are those of its failure. Its twin only needs a device.
+  if (!info.is_driverless()) trial.skip_reason = first_unmet_need(info, target);
+  if (!trial.skip_reason && is_real && !options.allow_disruptive) {
+    trial.skip_reason = why_too_hazardous(trial, target);
+  }
+}
+
+}  // namespace
+
+std::vector<int> PlannedTrial::real_gpus() const {
+  if (skip_reason || placement.backend != Backend::kCuda) return {};
+  return placement.devices.value_or(std::vector<int>{});
+}
+
+bool PlannedTrial::faults_real_gpu() const {
+  return info->hazard != Hazard::kNone && !settings.fixed && !real_gpus().empty();
+}
+
+PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, const Target& target,
+                        const RunOptions& options) {
+  PlannedTrial trial{.info = &info, .settings = applicable(settings, info)};
+  if (info.is_driverless() && !settings.fixed) {
+    trial.placement = {.backend = Backend::kCuda, .devices = std::vector<int>{}};
+    trial.skip_reason = first_unmet_need(info, target);
+  } else {
+    place_on_devices(trial, target, options);
+  }
+  return trial;
+}
+
+}  // namespace gpufault

@@ -1,0 +1,31 @@
+// Decides, before anything runs, where each trial runs or why it does not.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/catalogue.h"
+#include "harness/runner/cuda_variables.h"
+#include "harness/runner/options.h"
+#include "harness/runner/target.h"
+
+namespace gpufault {
+
+struct PlannedTrial {
+  const CaseInfo* info = nullptr;
+  TrialSettings settings;
+  Placement placement;
+  std::optional<std::string> skip_reason;
+  bool lacks_gpu = false;  // skipped because CUDA shows none at all
+
+  // The real GPUs that it will use.
+  [[nodiscard]] std::vector<int> real_gpus() const;
+  [[nodiscard]] bool faults_real_gpu() const;
+};
+
+// `info` must outlive the result. Settings that do not apply to the case are reset to defaults.
+PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, const Target& target,
+                        const RunOptions& options);
+
+}  // namespace gpufault

@@ -1,0 +1,37 @@
+// Runs a plan, one trial at a time, under the rules for a shared GPU.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "harness/model/failure.h"
+#include "harness/model/run_result.h"
+#include "harness/runner/plan.h"
+#include "harness/runner/trial_runner.h"
+
+namespace gpufault {
+
+class RunListener {
+ public:
+  RunListener() = default;
+  RunListener(const RunListener&) = delete;
+  RunListener& operator=(const RunListener&) = delete;
+  virtual ~RunListener() = default;
+
+  virtual void note(const std::string& message) = 0;
+  virtual void trial_starts(std::size_t index, std::size_t count, const std::string& name) = 0;
+};
+
+using Plan = std::vector<PlannedTrial>;
+
+// Throws UsageError if the plan would fault a real GPU more often than allowed.
+void check_fault_budget(const Plan& plan, int max_faults);
+
+// Whatever goes wrong, the result holds the trials that finished, and says why it stopped.
+RunResult run_plan(const Plan& plan, const Target& target, const TrialRunner& runner,
+                   RunListener& listener);
+
+ExitCode exit_code_of(const Plan& plan, const RunResult& run);
+
+}  // namespace gpufault

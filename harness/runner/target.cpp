@@ -1,0 +1,92 @@
+#include "harness/runner/target.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/model/failure.h"
+#include "harness/model/json.h"
+#include "harness/runner/cuda_variables.h"
+#include "harness/runner/host.h"
+#include "harness/wire/layout.h"
+
+namespace gpufault {
+namespace {
+
+// The runner never loads CUDA, so a child asks for it.
+Inventory inspect(const Installation& installation, const Placement& placement,
+                  const RunOptions& options) {
+  // A short --timeout is meant for cases; a node with many cold GPUs is slow to start.
+  constexpr double kLeastPatienceS = 60;
+  const ProcessResult answer = run_process(
+      {.arguments = {installation.root / layout::kInspect},
+       .variables = child_variables(inherited_variables(), placement, installation),
+       .timeout = std::chrono::duration<double>(std::max(options.timeout_s, kLeastPatienceS)),
+       .output_limit = std::size_t{1} << 20U});
+  // The loader and the driver may print lines of their own around the JSON.
+  const std::size_t begin = answer.output.find("{\n");
+  const std::size_t end = answer.output.rfind("\n}");
+  if (!answer.succeeded() || begin == std::string::npos || end == std::string::npos) {
+    throw std::runtime_error("cannot ask CUDA about this machine: the inspector " +
+                             answer.describe_end() + ": " +
+                             answer.output.substr(0, answer.output.find('\n')));
+  }
+  auto inventory = from_json<Inventory>(answer.output.substr(begin, end + 2 - begin));
+  if (inventory.backend != placement.backend) {
+    throw std::runtime_error(explain_wrong_backend(inventory.backend));
+  }
+  return inventory;
+}
+
+void check_ordinals(const std::vector<int>& ordinals, const Inventory& inventory) {
+  for (const int ordinal : ordinals) {
+    if (inventory.devices.empty() || std::cmp_less(ordinal, inventory.devices.size())) continue;
+    throw UsageError("--device " + std::to_string(ordinal) + ": the last visible device is " +
+                     std::to_string(inventory.devices.size() - 1));
+  }
+}
+
+}  // namespace
+
+std::string explain_no_devices(const Inventory& inventory) {
+  if (!inventory.error) return "CUDA lists no device";
+  std::string cause = inventory.error_message;
+  if (inventory.error->name == "cudaErrorInsufficientDriver") {
+    cause = inventory.driver_level ? "the driver supports CUDA " + inventory.driver_level->text() +
+                                         ", and this build needs " + inventory.toolkit.text()
+                                   : "no driver library was found";
+  }
+  return cause + ", " + inventory.error->text();
+}
+
+std::string explain_wrong_backend(Backend found) {
+  return found == Backend::kEmulator
+             ? "the emulator answered in place of NVIDIA's runtime; take it out of LD_PRELOAD"
+             : "NVIDIA's runtime answered in place of the emulator, which did not load";
+}
+
+Target find_target(const Installation& installation, const RunOptions& options,
+                   const std::optional<std::string>& gpu_sign) {
+  const Variables inherited = inherited_variables();
+  Target target{.has_stub_driver = installation.has_stub_driver()};
+  if (options.backend.value_or(gpu_sign ? Backend::kCuda : Backend::kEmulator) == Backend::kCuda) {
+    target.inventory = target.nvidia = inspect(installation, {.backend = Backend::kCuda}, options);
+    // With --backend cuda, GPUs that the user has hidden are absent and not broken.
+    const bool hidden = options.backend && inherited.contains("CUDA_VISIBLE_DEVICES") &&
+                        target.nvidia.error && target.nvidia.error->name == "cudaErrorNoDevice";
+    if (target.nvidia.devices.empty() && gpu_sign && !hidden) {
+      target.gpu_problem =
+          "this machine has an NVIDIA GPU (" + *gpu_sign +
+          "), but CUDA cannot use it: " + explain_no_devices(target.nvidia) +
+          ". To go on without it, use --backend emulator (make run BACKEND=emulator)";
+    }
+  } else {
+    target.inventory = inspect(installation, {.backend = Backend::kEmulator}, options);
+    target.nvidia =
+        inspect(installation, {.backend = Backend::kCuda, .devices = std::vector<int>{}}, options);
+  }
+  check_ordinals(options.devices, target.inventory);
+  target.environment = capture_environment(target.inventory, inherited, "/");
+  return target;
+}
+
+}  // namespace gpufault

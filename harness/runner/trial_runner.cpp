@@ -1,0 +1,156 @@
+#include "harness/runner/trial_runner.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <memory>
+
+#include "harness/model/judge.h"
+#include "harness/model/trace_reader.h"
+#include "harness/runner/descriptor.h"
+#include "harness/wire/layout.h"
+
+namespace gpufault {
+namespace {
+
+using End = ProcessResult::End;
+using wire::Ending;
+
+Descriptor make_trace_memory() {
+  Descriptor memory(memfd_create("gpufault-trace", MFD_CLOEXEC));
+  if (!memory.is_open() || ftruncate(memory.get(), sizeof(wire::Trace)) != 0) {
+    throw_errno("cannot make memory for a trace");
+  }
+  return memory;
+}
+
+// Null where the child never started its trace, or damaged it.
+std::unique_ptr<wire::Trace> fetch_trace(const Descriptor& memory) {
+  auto trace = std::make_unique<wire::Trace>();
+  const bool is_whole = pread(memory.get(), trace.get(), sizeof *trace, 0) == sizeof *trace;
+  return is_whole && is_well_formed(*trace) ? std::move(trace) : nullptr;
+}
+
+std::vector<std::string> command_line(const std::string& program, const TrialSettings& settings) {
+  std::vector<std::string> words{program,
+                                 "--observer",
+                                 name_of(settings.observer),
+                                 "--launch",
+                                 name_of(settings.launch),
+                                 "--delay-us",
+                                 std::to_string(settings.delay_us)};
+  if (settings.fixed) words.emplace_back("--fixed");
+  return words;
+}
+
+TrialRecord blank_record(const PlannedTrial& planned) {
+  return {.case_name = planned.info->name,
+          .settings = planned.settings,
+          .backend = planned.placement.backend,
+          .machine = planned.placement.machine,
+          .devices = planned.placement.devices.value_or(std::vector<int>{})};
+}
+
+// The loader names a missing entry point, and the emulator any other gap.
+std::optional<std::string> find_emulator_gap(const std::string& output) {
+  for (const std::string_view lead : {"undefined symbol: ", "not emulated: "}) {
+    const std::size_t found = output.find(lead);
+    if (found == std::string::npos) continue;
+    const std::string rest = output.substr(found + lead.size());
+    return "not emulated: " + rest.substr(0, std::min(rest.find(", version"), rest.find('\n')));
+  }
+  return std::nullopt;
+}
+
+std::string why_stopped(const wire::Trace& trace, const TrialRecord& trial) {
+  if (trace.detail.length > 0 || trial.calls.empty()) return std::string(trace.detail.view());
+  const CallRecord& last = trial.calls.back();
+  return "set-up failed: " + last.call + " returned " + last.error.value_or(CudaError{}).text();
+}
+
+Judgement judge_process(const ProcessResult& process, const TrialRecord& trial, double timeout_s) {
+  constexpr int kCannotStart = 126;
+  constexpr int kMissingSymbolOrLibrary = 127;
+  if (process.end == End::kTimedOut || process.end == End::kUnkillable) {
+    return {Verdict::kTimeout,
+            fmt::format("it {} (--timeout {})", process.describe_end(), timeout_s)};
+  }
+  if (process.end == End::kExited &&
+      (process.status == kCannotStart || process.status == kMissingSymbolOrLibrary)) {
+    const auto gap =
+        trial.backend == Backend::kEmulator ? find_emulator_gap(process.output) : std::nullopt;
+    return {Verdict::kBroken, gap.value_or(process.output.substr(0, process.output.find('\n')))};
+  }
+  return {Verdict::kCrash, "it " + process.describe_end()};
+}
+
+Judgement judge_trace(const wire::Trace* trace, const CaseInfo& info, const TrialRecord& trial) {
+  if (trace == nullptr) return {Verdict::kCrash, "it left no readable trace"};
+  if (trace->ending == Ending::kRunning) return {Verdict::kCrash, "it exited before its end"};
+  if (trace->ending == Ending::kSkipped) return {Verdict::kSkip, why_stopped(*trace, trial)};
+  if (trace->call_count > trace->calls.size()) {
+    return {Verdict::kBroken, "it made more calls than a trace holds"};
+  }
+  if (trace->ending != Ending::kFinished) return {Verdict::kBroken, why_stopped(*trace, trial)};
+  return judge(info, trial);
+}
+
+std::optional<std::string> why_run_must_stop(const ProcessResult& process, const wire::Trace* trace,
+                                             const PlannedTrial& planned,
+                                             const std::string& reason) {
+  if (process.end == End::kUnkillable) return planned.info->name + " " + process.describe_end();
+  if (trace == nullptr) return std::nullopt;
+  if (trace->backend != planned.placement.backend) return explain_wrong_backend(trace->backend);
+  if (trace->ending == Ending::kBusy) return "the GPU is busy, not broken: " + reason;
+  if (trace->ending == Ending::kUnhealthy) return "the GPU failed its health check: " + reason;
+  return std::nullopt;
+}
+
+}  // namespace
+
+TrialOutcome TrialRunner::run(const PlannedTrial& planned) const {
+  if (!planned.skip_reason)
+    return run_program(installation.case_program(planned.info->name), planned);
+  TrialRecord skipped = blank_record(planned);
+  skipped.reason = *planned.skip_reason;
+  return {.record = skipped};
+}
+
+std::optional<std::string> TrialRunner::check_health(int ordinal) const {
+  const CaseInfo info{.name = "the last health check"};
+  const TrialOutcome outcome = run_program(
+      installation.root / layout::kHealthCheck,
+      {.info = &info, .settings = {.fixed = true}, .placement = {.devices = std::vector{ordinal}}});
+  if (outcome.stop_reason || !outcome.record || outcome.record->verdict == Verdict::kPass) {
+    return outcome.stop_reason;
+  }
+  return "the GPU failed its health check: " + outcome.record->reason;
+}
+
+TrialOutcome TrialRunner::run_program(const std::filesystem::path& program,
+                                      const PlannedTrial& planned) const {
+  const Descriptor memory = make_trace_memory();
+  ProcessSpec spec{
+      .arguments = command_line(program, planned.settings),
+      .variables = child_variables(inherited_variables(), planned.placement, installation),
+      .timeout = std::chrono::duration<double>(timeout_s),
+      .shared_descriptor = memory.get()};
+  spec.variables[wire::kTraceFdVariable] = std::to_string(memory.get());
+  const ProcessResult process = run_process(spec);
+  if (process.end == End::kInterrupted) return {.stop_reason = "interrupted"};
+
+  TrialRecord trial = blank_record(planned);
+  trial.context_lost = false;
+  trial.output = process.output;
+  trial.output_dropped_bytes = process.dropped_bytes;
+  const std::unique_ptr<wire::Trace> trace = fetch_trace(memory);
+  if (trace) read_trace(*trace, catalogue, trial);
+  const Judgement judgement = process.succeeded() ? judge_trace(trace.get(), *planned.info, trial)
+                                                  : judge_process(process, trial, timeout_s);
+  trial.verdict = judgement.verdict;
+  trial.reason = judgement.reason;
+  return {.record = trial,
+          .stop_reason = why_run_must_stop(process, trace.get(), planned, trial.reason)};
+}
+
+}  // namespace gpufault

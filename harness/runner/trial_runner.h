@@ -1,0 +1,33 @@
+// Runs one trial in a process of its own.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/model/catalogue.h"
+#include "harness/model/trial.h"
+#include "harness/runner/installation.h"
+#include "harness/runner/plan.h"
+
+namespace gpufault {
+
+struct TrialOutcome {
+  std::optional<TrialRecord> record;  // unset if the run was interrupted first
+  std::optional<std::string> stop_reason;
+};
+
+struct TrialRunner {
+  const Installation& installation;
+  const Catalogue& catalogue;
+  double timeout_s;
+
+  [[nodiscard]] TrialOutcome run(const PlannedTrial& planned) const;
+  // Why the GPU is not fit for use, if it is not.
+  [[nodiscard]] std::optional<std::string> check_health(int ordinal) const;
+
+ private:
+  [[nodiscard]] TrialOutcome run_program(const std::filesystem::path& program,
+                                         const PlannedTrial& planned) const;
+};
+
+}  // namespace gpufault

@@ -1,0 +1,42 @@
+// The words in which a case declares itself.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "harness/wire/enum_names.h"
+
+namespace gpufault {
+
+// What a case can do to the GPU that runs it.
+enum class Hazard : std::uint8_t {
+  kNone,        // an API call is refused
+  kContext,     // a buggy kernel runs: it may kill its own context and log an Xid
+  kDisruptive,  // it could affect other users of the GPU
+};
+constexpr auto names_of(Hazard) { return std::array{"none", "context", "disruptive"}; }
+
+// Which call reports the error.
+enum class Stage : std::uint8_t {
+  kAtTrigger,
+  kLater,
+  kNever,  // CUDA stays silent, and the case proves the damage
+};
+constexpr auto names_of(Stage) { return std::array{"trigger", "later", "never"}; }
+
+// Where an expectation comes from.
+enum class Evidence : std::uint8_t {
+  kUnknown,     // the outcome is recorded and nothing is asserted
+  kReported,    // others saw it on hardware
+  kDocumented,  // NVIDIA says so
+};
+constexpr auto names_of(Evidence) { return std::array{"unknown", "reported", "documented"}; }
+
+// What a case asks of the machine, beyond a number of GPUs.
+enum class Need : std::uint8_t {
+  kDriverLibrary,  // a libcuda that the runtime accepts, with or without a GPU
+  kStubLibrary,    // the toolkit's stub of libcuda
+};
+constexpr auto names_of(Need) { return std::array{"driver-library", "stub-library"}; }
+
+}  // namespace gpufault

@@ -1,0 +1,24 @@
+// Where things lie below the root of an installation. The build tree has the same layout.
+#pragma once
+
+#include <string>
+
+namespace gpufault::layout {
+
+inline constexpr const char* kCatalogue = "share/gpufault/catalogue.json";
+inline constexpr const char* kCases = "libexec/gpufault/cases";
+inline constexpr const char* kInspect = "libexec/gpufault/inspect";
+inline constexpr const char* kHealthCheck = "libexec/gpufault/health-check";
+inline constexpr const char* kEmulatorFolder = "lib/gpufault/emulator";
+inline constexpr const char* kEmulatorLibrary = "libgpufault-emulator.so";
+// Each of these folders holds one libcuda.so.1.
+inline constexpr const char* kEmptyDriverFolder = "lib/gpufault/empty-driver";
+inline constexpr const char* kStubDriverFolder = "lib/gpufault/stub-driver";
+inline constexpr const char* kRootFromCases = "../../..";
+
+// `list` with `entry` in front. An empty entry would mean the current folder, so none is made.
+inline std::string prepend_to_path_list(const std::string& entry, const char* list) {
+  return list == nullptr || *list == '\0' ? entry : entry + ":" + list;
+}
+
+}  // namespace gpufault::layout

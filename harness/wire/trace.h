@@ -1,0 +1,107 @@
+// What a case writes about itself, in memory shared with the runner, so that it outlives a crash.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "harness/wire/enum_names.h"
+
+namespace gpufault {
+
+enum class Backend : std::uint8_t { kCuda, kEmulator };
+constexpr auto names_of(Backend) { return std::array{"cuda", "emulator"}; }
+
+enum class CallRole : std::uint8_t {
+  kSetup,      // must succeed; its failure is never the expected error
+  kUnchecked,  // the program ignores its result
+  kTrigger,    // the mistake; starts the clock
+  kLater,      // follows the trigger; the first to fail is the report
+  kCheck,      // the probe asks whether the context still works
+};
+constexpr auto names_of(CallRole) {
+  return std::array{"setup", "unchecked", "trigger", "later", "check"};
+}
+
+enum class ContextState : std::uint8_t {
+  kUnchecked,  // the trial ended before the check
+  kAlive,
+  kLost,
+  kAbsent,  // CUDA never gave the process a context to lose
+};
+constexpr auto names_of(ContextState) { return std::array{"unchecked", "alive", "lost", "absent"}; }
+
+// Whether the data that the program computed is right.
+enum class DataState : std::uint8_t { kUnchecked, kRight, kWrong };
+constexpr auto names_of(DataState) { return std::array{"unchecked", "right", "wrong"}; }
+
+namespace wire {
+
+// Names the file descriptor that holds the trace.
+inline constexpr const char* kTraceFdVariable = "GPUFAULT_TRACE_FD";
+// Changes with the layout below, so that a case from another release is never misread.
+inline constexpr std::uint32_t kTraceMagic = 0x67664601;
+
+enum class Ending : std::uint8_t { kRunning, kFinished, kSkipped, kBroken, kUnhealthy, kBusy };
+constexpr auto names_of(Ending) {
+  return std::array{"running", "finished", "skipped", "broken", "unhealthy", "busy"};
+}
+
+// Text that needs no allocation. Longer text is cut.
+template <std::size_t kCapacity>
+struct FixedText {
+  std::array<char, kCapacity> bytes;
+  std::uint16_t length;
+
+  void assign(std::string_view text) {
+    length = static_cast<std::uint16_t>(text.copy(bytes.data(), kCapacity));
+  }
+  [[nodiscard]] std::string_view view() const {
+    return {bytes.data(), std::min<std::size_t>(length, kCapacity)};
+  }
+};
+
+// Times are nanoseconds on the host's monotonic clock; 0 means "not seen".
+struct Call {
+  FixedText<62> name;
+  std::int64_t begin_ns;
+  std::int64_t end_ns;
+  std::int32_t line;
+  std::int32_t code;
+  std::uint32_t count;  // identical calls in a row are folded into one entry
+  CallRole role;
+
+  // A launch is stored as "kernel<<<", a prefix of its source text.
+  [[nodiscard]] std::string readable_name() const {
+    return std::string(name.view()) + (name.view().ends_with("<<<") ? ">>>" : "");
+  }
+};
+
+inline constexpr std::int32_t kNotReadyCode = 600;
+
+// Whether a call tells the program of an error. After the trigger, "not ready" is only a poll.
+constexpr bool is_report(const Call& call) {
+  if (call.code == 0) return false;
+  return call.role == CallRole::kTrigger ||
+         (call.role == CallRole::kLater && call.code != kNotReadyCode);
+}
+
+struct Trace {
+  std::uint32_t magic;
+  Backend backend;
+  Ending ending;
+  ContextState context;
+  DataState data;
+  FixedText<254> detail;        // why it did not finish, or which data was checked
+  FixedText<126> watcher_note;  // why no thread watched the fault marker
+  std::int64_t marker_ns;
+  std::uint32_t call_count;  // above the capacity when calls were lost
+  std::array<Call, 256> calls;
+};
+static_assert(std::is_trivially_copyable_v<Trace>);
+
+}  // namespace wire
+}  // namespace gpufault

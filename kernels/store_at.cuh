@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harness/probe/marker.h"
+
+// Trusts its caller for both the pointer and the index.
+// sm_90: store_at keeps STG
+template <typename T>
+__global__ void store_at(T* array, std::ptrdiff_t index, T value, gpufault::probe::Marker marker) {
+  mark_fault(marker);
+  array[index] = value;
+}

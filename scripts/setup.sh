@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# Installs what the build lacks, and writes .deps/env.sh, which says where the tools are.
+# It never installs or upgrades a driver or libcuda.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/conda.sh
+
+deps=$PWD/.deps
+cxx=${CXX:-g++}
+prefix=
+# A Debian package, and a header that shows whether it is there.
+libraries=(
+  libcli11-dev:CLI/CLI.hpp
+  libfmt-dev:fmt/format.h
+  nlohmann-json3-dev:nlohmann/json.hpp
+  libgtest-dev:gtest/gtest.h
+  libgmock-dev:gmock/gmock.h
+  rapidjson-dev:rapidjson/schema.h
+)
+# Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
+conda_tools=(gxx=12 'cmake>=3.25' ninja cli11 fmt nlohmann_json gtest gmock rapidjson)
+
+at_least() { # at_least MINIMUM VERSION
+  printf '%s\n' "$1" "$2" | sort --check=quiet --version-sort
+}
+
+first_version() { grep -oE '[0-9]+(\.[0-9]+)*' | head -n 1 || true; }
+
+compiler_version() { "$cxx" -dumpversion 2>/dev/null | first_version; }
+
+missing_packages() {
+  at_least 11 "$(compiler_version)" || echo g++
+  at_least 3.25 "$(cmake --version 2>/dev/null | first_version)" || echo cmake
+  type -P ninja >/dev/null || echo ninja-build
+  for library in "${libraries[@]}"; do
+    "$cxx" -std=c++20 -E -x c++ - <<<"#include <${library#*:}>" &>/dev/null || echo "${library%%:*}"
+  done
+}
+
+install_with_apt() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  type -P apt-get >/dev/null || return 0
+  if [[ $(id -u) != 0 ]]; then
+    sudo -n true 2>/dev/null || return 0
+    as_root=(sudo -n "${as_root[@]}")
+  fi
+  echo "gpufault: installing with apt-get: $*" >&2
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  # What fails here is still missing afterwards, and conda gets its turn.
+  "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@" >/dev/null || true
+}
+
+# The driver's branch, such as 580, or nothing. WSL has no /proc entry.
+driver_branch() {
+  {
+    nvidia-smi --query-gpu=driver_version --format=csv,noheader || cat /proc/driver/nvidia/version
+  } 2>/dev/null | grep -oE '\b[0-9]{3,4}\.[0-9]+' | head -n 1 | cut -d. -f1 || true
+}
+
+# CUDA 13 needs driver 580. CUDA 12 runs on any from 525.
+newest_usable_major() {
+  local branch
+  branch=$(driver_branch)
+  if [[ -n $branch ]] && ((branch < 580)); then echo 12; else echo 13; fi
+}
+
+# Whether this nvcc suits the driver, and can compile with our C++ compiler.
+is_usable_nvcc() {
+  local major
+  major=$("$1" --version 2>/dev/null | grep -oE 'release [0-9]+' | first_version) || return
+  [[ -n $major ]] && ((major >= 12 && (major == 12 || $(newest_usable_major) > 12))) &&
+    "$1" -ccbin "$cxx" -std=c++20 -x cu -c /dev/null -o "$deps/trial.o" &>/dev/null
+}
+
+find_nvcc() {
+  local candidate
+  for candidate in "${CUDACXX:-}" "$(type -P nvcc)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"; do
+    if [[ -n $candidate ]] && is_usable_nvcc "$candidate"; then
+      type -P "$candidate"
+      return
+    fi
+  done
+}
+
+# nvcc refuses a g++ newer than itself, and the toolkits that we install stop at 14 and 15.
+compiler_is_too_new() { at_least 15 "$(compiler_version)" && [[ -z $(find_nvcc) ]]; }
+
+give_up() {
+  cat >&2 <<MESSAGE
+gpufault: cannot set up. Missing or too old: $*.
+Either put micromamba, mamba or conda on PATH and run make again, which installs everything into
+.deps/ without root; or install those yourself (g++ from 11, CMake from 3.25; Debian's names).
+MESSAGE
+  exit 1
+}
+
+mkdir -p "$deps"
+mapfile -t missing < <(missing_packages)
+if ((${#missing[@]} > 0)); then
+  install_with_apt "${missing[@]}"
+  mapfile -t missing < <(missing_packages)
+fi
+if { ((${#missing[@]} > 0)) || compiler_is_too_new; } && conda_client >/dev/null; then
+  prefix=$deps/tools
+  conda_install "$prefix" "${conda_tools[@]}" || give_up "${missing[@]}" "(conda failed)"
+  cxx=$prefix/bin/g++
+  missing=()
+fi
+
+nvcc=$(find_nvcc)
+if [[ -z $nvcc ]]; then
+  if (($(newest_usable_major) == 12)); then release=12.9; else release=13.0; fi
+  platform=linux-$(uname -m | sed 's/x86_64/64/')
+  # Not Debian's toolkit, which pulls in a driver. cuda-driver-dev is only the link-time stub.
+  if conda_client >/dev/null && conda_install "$deps/cuda-$release" "cuda-version=$release" \
+    cuda-nvcc-impl cuda-cudart-dev "cuda-driver-dev_$platform"; then
+    nvcc=$deps/cuda-$release/bin/nvcc
+  else
+    missing+=("the CUDA toolkit $release (nvcc and the runtime; no driver)")
+  fi
+fi
+rm -f "$deps/trial.o"
+((${#missing[@]} == 0)) || give_up "${missing[@]}"
+
+{
+  printf 'export %s="%s"\n' CXX "$(type -P "$cxx")" CUDAHOSTCXX "$(type -P "$cxx")" CUDACXX "$nvcc"
+  [[ -z $prefix ]] || printf 'export %s="%s"\n' PATH "$prefix/bin:\$PATH" CMAKE_PREFIX_PATH "$prefix"
+} | sed "s|$PWD/|\$PWD/|" >"$deps/env.sh"

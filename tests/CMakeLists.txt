@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/schema.h REQUIRED)
+include(GoogleTest)
+
+add_library(gpufault_test_options INTERFACE)
+target_link_libraries(gpufault_test_options INTERFACE gpufault_options GTest::gmock GTest::gtest_main)
+target_include_directories(gpufault_test_options SYSTEM INTERFACE "${RAPIDJSON_INCLUDE_DIR}")
+target_compile_definitions(gpufault_test_options INTERFACE
+  SOURCE_ROOT="${PROJECT_SOURCE_DIR}" BUILD_ROOT="${PROJECT_BINARY_DIR}")
+# Optimising tests costs more time than it saves.
+target_compile_options(gpufault_test_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
+
+function(gpufault_test_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE gpufault_test_options ${ARGN})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${folder} TIMEOUT 300)
+endfunction()
+
+add_executable(misbehaving-case children/misbehaving_case.cpp)
+target_link_libraries(misbehaving-case PRIVATE gpufault_probe)
+add_executable(mock-gpu-case children/mock_gpu_case.cpp)
+target_link_libraries(mock-gpu-case PRIVATE gpufault_options)
+
+gpufault_test_program(harness-tests harness gpufault_runner gpufault_report)
+add_dependencies(harness-tests suite misbehaving-case mock-gpu-case)
+
+# Linked in, so that these tests could not reach a real GPU by any accident of the loader.
+gpufault_test_program(emulator-tests emulator gpufault_runtime)
+target_compile_options(emulator-tests PRIVATE
+  $<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=compute_75>)
+
+include(cases.cmake)
+
+foreach(script IN ITEMS machine_code package setup)
+  add_test(NAME script.${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh"
+           "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${CMAKE_CPACK_COMMAND}")
+  set_tests_properties(script.${script} PROPERTIES LABELS script SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()

@@ -1,0 +1,159 @@
+// Verdicts, latencies and the result file.
+#include <cstring>
+#include <sstream>
+
+#include "harness/model/anonymize.h"
+#include "harness/model/json.h"
+#include "harness/model/judge.h"
+#include "harness/model/trace_reader.h"
+#include "harness/report/terminal.h"
+#include "tests/harness/rig.h"
+
+namespace gpufault {
+namespace {
+
+class Judge : public ::testing::Test {
+ protected:
+  [[nodiscard]] Verdict verdict() const { return judge(info, trial).verdict; }
+
+  CaseInfo info{.hazard = Hazard::kContext,
+                .errors = {"cudaErrorAssert", "cudaErrorLaunchFailure"},
+                .stage = Stage::kLater,
+                .context_lost = true,
+                .output = "Assertion",
+                .evidence = Evidence::kReported};
+  TrialRecord trial{.error = CudaError{"cudaErrorAssert", 59},
+                    .stage = Stage::kLater,
+                    .context_lost = true,
+                    .context = ContextState::kLost,
+                    .output = "Assertion failed"};
+};
+
+TEST_F(Judge, AnyAcceptedNamePassesWhateverItsNumber) {
+  EXPECT_EQ(verdict(), Verdict::kPass);
+  trial.error = {"cudaErrorLaunchFailure", 719};
+  EXPECT_EQ(verdict(), Verdict::kPass);
+}
+
+TEST_F(Judge, EachDifferenceAloneIsAMismatch) {
+  const std::vector<void (*)(TrialRecord&)> changes{
+      [](TrialRecord& seen) { seen.error = {"cudaErrorUnknown", 999}; },
+      [](TrialRecord& seen) { seen.error.reset(); },
+      [](TrialRecord& seen) { seen.stage = Stage::kAtTrigger; },
+      [](TrialRecord& seen) { seen.settings.launch = LaunchMode::kBlocking; },
+      [](TrialRecord& seen) { seen.context_lost = false; },
+      [](TrialRecord& seen) { seen.output = ""; },
+      [](TrialRecord& seen) { seen.settings.fixed = true; },
+  };
+  for (const auto change : changes) {
+    TrialRecord changed = trial;
+    change(changed);
+    EXPECT_EQ(judge(info, changed).verdict, Verdict::kMismatch);
+  }
+}
+
+TEST_F(Judge, ATwinNeedsALiveContextAndRightDataEvenWithoutEvidence) {
+  info.evidence = Evidence::kUnknown;
+  trial = {.settings = {.fixed = true}, .stage = Stage::kNever, .context = ContextState::kAlive};
+  EXPECT_EQ(verdict(), Verdict::kPass);
+  trial.data = DataState::kWrong;
+  EXPECT_EQ(verdict(), Verdict::kMismatch);
+  trial.data = DataState::kRight;
+  trial.context = ContextState::kLost;
+  EXPECT_EQ(verdict(), Verdict::kMismatch);
+}
+
+TEST_F(Judge, ASilentFailureMustProveItsDamage) {
+  info = {.stage = Stage::kNever, .evidence = Evidence::kReported};
+  trial = {.stage = Stage::kNever, .context_lost = false};
+  EXPECT_EQ(verdict(), Verdict::kMismatch);
+  trial.data = DataState::kWrong;
+  EXPECT_EQ(verdict(), Verdict::kPass);
+}
+
+Latency latency_with_marker_at(std::int64_t marker_ns) {
+  wire::Trace trace{.context = ContextState::kLost, .marker_ns = marker_ns, .call_count = 5};
+  trace.calls = {{
+      {.begin_ns = 10, .end_ns = 20, .count = 1, .role = CallRole::kSetup},
+      {.begin_ns = 100, .end_ns = 110, .count = 1, .role = CallRole::kTrigger},
+      {.begin_ns = 120, .end_ns = 300, .code = 600, .count = 7, .role = CallRole::kLater},
+      {.begin_ns = 310, .end_ns = 500, .code = 700, .count = 1, .role = CallRole::kLater},
+      {.begin_ns = 510, .end_ns = 900, .code = 700, .count = 1, .role = CallRole::kLater},
+  }};
+  TrialRecord trial;
+  read_trace(trace, {}, trial);
+  return trial.latency;
+}
+
+TEST(Latency, RunsFromTheTriggerOrTheMarkerToTheFirstReport) {
+  const Latency latency = latency_with_marker_at(350);
+  EXPECT_EQ(latency.launch_to_report_ns, 400);
+  EXPECT_EQ(latency.fault_to_report_ns, 150);
+  EXPECT_EQ(latency.calls_between, 7);
+}
+
+TEST(Latency, AMarkerNotSeenInTimeGivesNullAndNeverZeroOrLess) {
+  for (const int marker_ns : {0, 500, 600}) {
+    EXPECT_EQ(latency_with_marker_at(marker_ns).fault_to_report_ns, std::nullopt);
+  }
+}
+
+TEST(ResultFile, TheSampleOfFormat1OpensWhole) {
+  const std::string sample = read_file(SOURCE_ROOT "/tests/formats/format-1.json");
+  EXPECT_EQ(schema_violation(sample), "");
+  // Keys may have been added since, but every line of the sample must come back, in order.
+  const std::string rewritten = to_json(from_json<RunResult>(sample));
+  std::istringstream lines(sample);
+  std::size_t position = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with(',')) line.pop_back();
+    position = rewritten.find(line, position);
+    ASSERT_NE(position, std::string::npos) << line;
+    position += line.size();
+  }
+}
+
+TEST(ResultFile, EveryRecordedRunIsValidAndAnonymous) {
+  int runs = 0;
+  for (const auto& entry : fs::directory_iterator(SOURCE_ROOT "/results/runs")) {
+    const std::string json = read_file(entry.path());
+    EXPECT_EQ(schema_violation(json), "") << entry.path();
+    const Environment environment = from_json<RunResult>(json).environment;
+    EXPECT_EQ(environment.host, std::nullopt);
+    EXPECT_EQ(environment.backend, Backend::kCuda);
+    ++runs;
+  }
+  EXPECT_GT(runs, 0);
+}
+
+TEST(ResultFile, TheSchemaRefusesWhatItShould) {
+  const std::string good = to_json(RunResult{.trials = {{}}});
+  EXPECT_EQ(schema_violation(good), "");
+  for (const auto& [from, to] :
+       {std::pair{"\"skip\"", "\"fine\""}, {"\"reported_by\"", "\"by\""}}) {
+    std::string bad = good;
+    EXPECT_NE(schema_violation(bad.replace(bad.find(from), std::strlen(from), to)), "");
+  }
+}
+
+TEST(Anonymize, ScrubsFreeTextAndLeavesTheRest) {
+  RunResult run{
+      .environment = {.host = "node7.cluster.example"},
+      .trials = {{.output = "/home/a/k.cu:3: node7 node70 a/b GPU-12ab34cd-00 `/x` 1 / 2"}}};
+  anonymize(run);
+  EXPECT_EQ(run.trials[0].output, "<path>:3: <host> node70 a/b <uuid> `<path>` 1 / 2");
+}
+
+TEST(Terminal, DurationsHaveThreeDigits) {
+  EXPECT_EQ(format_duration(850), "850 ns");
+  EXPECT_EQ(format_duration(41'640), "41.6 us");
+  EXPECT_EQ(format_duration(999'900), "1.00 ms");
+  EXPECT_EQ(format_duration(12e9), "12.0 s");
+}
+
+TEST(Terminal, OnlyControlsAndBadBytesAreEscaped) {
+  EXPECT_EQ(printable("é 错误\t\xc2\x9b\xe9"), R"(é 错误\x09\xc2\x9b\xe9)");
+}
+
+}  // namespace
+}  // namespace gpufault

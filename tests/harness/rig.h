@@ -1,0 +1,76 @@
+// Runs the real gpufault program, from an installation that a test may fill with its own cases.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/model/run_result.h"
+#include "harness/runner/files.h"
+#include "harness/runner/process.h"
+
+namespace gpufault {
+
+namespace fs = std::filesystem;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using Words = std::vector<std::string>;
+
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  // Makes the folders above it too.
+  void write(const fs::path& file, const std::string& contents) const;
+
+ private:
+  fs::path path_;
+};
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string json;  // empty if no result was written
+  RunResult result;
+};
+
+// Why `json` breaks the result schema; empty if it does not.
+std::string schema_violation(const std::string& json);
+
+class Rig : public ::testing::Test {
+ protected:
+  Rig();
+
+  // From the first call of these on, the installation holds only the test's own cases.
+  void add_case(const CaseInfo& info, const std::string& child_program);
+  void mock_gpus(const std::vector<Device>& devices);
+
+  // Both hide real GPUs. `run` adds --out, and checks the result against the schema.
+  [[nodiscard]] ProcessResult gpufault(Words arguments) const;
+  [[nodiscard]] Outcome run(Words arguments, const std::string& command = "run") const;
+  [[nodiscard]] Outcome emulate(Words arguments, const std::string& command = "run") const;
+  // A shell script in which $0 is the program, and $1 a path for its result.
+  [[nodiscard]] Outcome shell(const std::string& script) const;
+
+  ScratchFolder scratch;
+  Variables variables{{"CUDA_VISIBLE_DEVICES", ""}, {"PATH", inherited_variables()["PATH"]}};
+  fs::path root = BUILD_ROOT;
+
+ private:
+  void make_own_installation();
+  [[nodiscard]] Outcome collect(const ProcessResult& process) const;
+
+  Catalogue catalogue_;
+};
+
+}  // namespace gpufault

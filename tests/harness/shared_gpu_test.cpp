@@ -1,0 +1,138 @@
+// The rules for a real, shared GPU, against a mock of one.
+#include "harness/runner/gpu_lock.h"
+#include "harness/runner/suite.h"
+#include "tests/harness/rig.h"
+
+namespace gpufault {
+namespace {
+
+class SharedGpu : public Rig {
+ protected:
+  SharedGpu() {
+    mock_gpus({gpu(0), gpu(1)});
+    add_case({.name = "refused"}, "mock-gpu-case");
+    add_case({.name = "faults", .hazard = Hazard::kContext}, "mock-gpu-case");
+    add_case({.name = "hangs", .hazard = Hazard::kDisruptive}, "mock-gpu-case");
+  }
+  ~SharedGpu() override {
+    for (const int ordinal : {0, 1}) fs::remove("/tmp/gpufault-" + uuid(ordinal) + ".lock");
+  }
+
+  static std::string uuid(int ordinal) {
+    return "GPU-0000-mock-" + std::to_string(getpid()) + "-" + std::to_string(ordinal);
+  }
+  static Device gpu(int ordinal) { return {.name = "Mock", .uuid = uuid(ordinal)}; }
+
+  Outcome on_gpu(Words arguments) {
+    arguments.insert(arguments.end(), {"--backend", "cuda"});
+    return run(arguments);
+  }
+};
+
+std::vector<bool> which_ran(const Outcome& outcome) {
+  std::vector<bool> ran;
+  ran.reserve(outcome.result.trials.size());
+  for (const TrialRecord& trial : outcome.result.trials)
+    ran.push_back(trial.verdict != Verdict::kSkip);
+  return ran;
+}
+
+TEST_F(SharedGpu, DisruptiveCasesNeedPermission) {
+  EXPECT_THAT(which_ran(on_gpu({})), ElementsAre(true, true, false));
+  EXPECT_THAT(which_ran(on_gpu({"--allow-disruptive"})), ElementsAre(true, true, true));
+}
+
+TEST_F(SharedGpu, UnderMpsEveryFaultIsDisruptive) {
+  scratch.write("mps/control", "");
+  EXPECT_THAT(which_ran(on_gpu({})), ElementsAre(true, false, false));
+  EXPECT_THAT(which_ran(on_gpu({"faults", "--fixed"})), ElementsAre(true));
+  fs::remove(scratch.path() / "mps/control");
+  mock_gpus({{.uuid = uuid(0), .mps = true}});
+  EXPECT_THAT(which_ran(on_gpu({})), ElementsAre(true, false, false));
+}
+
+TEST_F(SharedGpu, FaultsAreAnnouncedAndCapped) {
+  EXPECT_THAT(on_gpu({"--repeat", "3"}).output, HasSubstr("up to 3 GPU faults"));
+  const Outcome refused = on_gpu({"--repeat", "101"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.output, HasSubstr("--max-faults 101"));
+  EXPECT_EQ(refused.json, "");
+  EXPECT_EQ(on_gpu({"--fixed", "--max-faults", "0"}).status, 0);
+}
+
+TEST_F(SharedGpu, ATrialSeesOnlyItsOwnGpuWithinTheInheritedList) {
+  EXPECT_EQ(on_gpu({"refused"}).result.trials.at(0).output, "sees 0\n");
+  variables["CUDA_VISIBLE_DEVICES"] = "6,GPU-abc";
+  EXPECT_EQ(on_gpu({"refused"}).result.trials.at(0).output, "sees 6\n");
+  EXPECT_EQ(on_gpu({"refused", "--device", "1"}).result.trials.at(0).output, "sees GPU-abc\n");
+  EXPECT_EQ(on_gpu({"refused", "--device", "2"}).status, 2);
+}
+
+TEST_F(SharedGpu, AFailedHealthCheckStopsTheRunAndKeepsItsResult) {
+  variables["MOCK_faults"] = "unhealthy";
+  const Outcome outcome = on_gpu({"--repeat", "2"});
+  EXPECT_EQ(outcome.status, 99);
+  EXPECT_FALSE(outcome.result.complete);
+  EXPECT_EQ(outcome.result.trials.size(), 2U);
+  EXPECT_THAT(outcome.output, HasSubstr("failed its health check"));
+}
+
+TEST_F(SharedGpu, OneMoreCheckEndsARunThatFaulted) {
+  variables["MOCK_health-check"] = "unhealthy";
+  EXPECT_EQ(on_gpu({"faults"}).status, 99);
+  EXPECT_EQ(on_gpu({"refused"}).status, 0);
+}
+
+TEST_F(SharedGpu, ABusyGpuIsNotCalledBroken) {
+  variables["MOCK_refused"] = "busy";
+  const Outcome outcome = on_gpu({});
+  EXPECT_EQ(outcome.status, 99);
+  EXPECT_THAT(outcome.output, HasSubstr("busy, not broken"));
+}
+
+TEST_F(SharedGpu, ATrialThatFindsTheEmulatorStopsTheRun) {
+  variables["MOCK_refused"] = "emulator";
+  const Outcome outcome = on_gpu({});
+  EXPECT_EQ(outcome.status, 99);
+  EXPECT_EQ(outcome.result.trials.at(0).backend, Backend::kEmulator);
+}
+
+TEST_F(SharedGpu, ARunWaitsForTheGpusLock) {
+  const Descriptor held = lock_gpu(uuid(0), [] { FAIL() << "nobody holds it yet"; });
+  EXPECT_EQ(on_gpu({"--device", "1"}).status, 0);
+  const Outcome waiting = shell(R"(
+      "$0" run --backend cuda --out "$1" 2>"$1.log" &
+      until grep -qs 'waiting for another' "$1.log"; do sleep 0.05; done
+      kill $!; wait)");
+  EXPECT_THAT(waiting.result.trials, IsEmpty());
+  EXPECT_EQ(waiting.result.stopped_because, "interrupted");
+}
+
+TEST_F(SharedGpu, AGpuThatDoesNotWorkIsNeverSwappedForTheEmulator) {
+  mock_gpus({});
+  const Target target = find_target({root}, {}, "/dev/nvidia0");
+  EXPECT_EQ(target.inventory.backend, Backend::kCuda);
+  EXPECT_THAT(target.gpu_problem.value_or(""), HasSubstr("--backend emulator"));
+
+  struct Silence : RunListener {
+    void note(const std::string& /*message*/) override {}
+    void trial_starts(std::size_t, std::size_t, const std::string& /*name*/) override {}
+  } silence;
+  const CaseInfo info{.name = "faults"};
+  const Plan plan{plan_trial(info, {}, target, {})};
+  const RunResult result = run_plan(plan, target, {Installation{root}, Catalogue{}, 1}, silence);
+  EXPECT_EQ(exit_code_of(plan, result), ExitCode::kCouldNotGoOn);
+  EXPECT_EQ(result.stopped_because, target.gpu_problem);
+}
+
+TEST_F(SharedGpu, AnonymousResultsNameNoHostUuidOrPath) {
+  variables["CUDA_VISIBLE_DEVICES"] = uuid(0) + "," + uuid(1);
+  EXPECT_THAT(on_gpu({}).json, HasSubstr(uuid(0)));
+  const Outcome outcome = on_gpu({"--anonymous"});
+  EXPECT_THAT(outcome.json, Not(HasSubstr("GPU-")));
+  EXPECT_THAT(outcome.json, Not(HasSubstr("\"/")));
+  EXPECT_EQ(outcome.result.environment.host, std::nullopt);
+}
+
+}  // namespace
+}  // namespace gpufault

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# scripts/setup.sh, on mock machines: a PATH that holds only basic tools and stand-ins.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+source_root=$1
+
+mock() { printf '#!%s\n%s\n' "$BASH" "$2" >"$scratch/bin/$1" && chmod +x "$scratch/bin/$1"; }
+
+new_machine() {
+  rm -rf "${scratch:?}"/{bin,project,log}
+  mkdir "$scratch/bin" "$scratch/project"
+  cp -r "$source_root/scripts" "$scratch/project"
+  touch "$scratch/log"
+  for tool in cat cut dirname env grep head mkdir rm sed sort uname; do
+    ln -s "$(type -P "$tool")" "$scratch/bin"
+  done
+  mock id 'echo 1000'
+  mock nvidia-smi "echo ${1:-}"
+}
+with_build_tools() { mock g++ 'echo 12' && mock cmake 'echo cmake version 3.25.1' && mock ninja :; }
+with_conda() { mock micromamba "echo \"conda \$*\" >>'$scratch/log'; mkdir -p \"\$5\""; }
+with_nvcc() { mock nvcc "echo release $1"; }
+
+set_up() {
+  env -i PATH="$scratch/bin" CUDA_HOME=/nonexistent "$BASH" "$scratch/project/scripts/setup.sh" \
+    >>"$scratch/log" 2>&1 && cat "$scratch/project/.deps/env.sh" >>"$scratch/log"
+}
+fail() { echo "line ${BASH_LINENO[1]}: $1" && cat "$scratch/log" && exit 1; }
+expect() { grep -qE -- "$1" "$scratch/log" || fail "expected $1"; }
+expect_no() { ! grep -qE -- "$1" "$scratch/log" || fail "did not expect $1"; }
+
+# Nothing is installed where nothing is missing.
+new_machine 580.95.05 && with_build_tools && with_conda && with_nvcc 13.0 && set_up
+expect 'CUDACXX=.*/bin/nvcc'
+expect_no 'installing'
+
+# A toolkit that the driver cannot run is passed over.
+new_machine 570.133.20 && with_build_tools && with_conda && with_nvcc 13.0 && set_up
+expect 'conda create .*cuda-version=12.9'
+
+# No root and no tools: everything comes from conda-forge, and no driver does.
+new_machine && with_conda && mock apt-get "echo apt ran >>'$scratch/log'" && set_up
+expect 'conda create .*--channel conda-forge gxx=12'
+expect 'conda create .*cuda-version=13.0'
+expect_no 'apt ran|cuda-compat|cuda-drivers'
+
+# Root: apt gets what is missing, and never the toolkit.
+new_machine && with_build_tools && with_nvcc 12.4 && rm "$scratch/bin/ninja" && mock id 'echo 0'
+mock apt-get "echo \"apt \$*\" >>'$scratch/log'; $(type -P cp) '$scratch/bin/id' '$scratch/bin/ninja'"
+set_up
+expect '^apt install .*recommends ninja-build$'
+
+# No way to install: one message lists it all.
+new_machine
+if set_up; then fail "expected a failure"; fi
+expect 'Missing or too old: g\+\+ cmake ninja-build libcli11-dev .*CUDA toolkit 13.0'
