@@ -7,7 +7,8 @@
 // Trusts its caller for both the pointer and the index.
 // sm_90: store_at keeps STG
 template <typename T>
-__global__ void store_at(T* array, std::ptrdiff_t index, T value, gpufault::probe::Marker marker) {
+static __global__ void store_at(T* array, std::ptrdiff_t index, T value,
+                                gpufault::probe::Marker marker) {
   mark_fault(marker);
   array[index] = value;
 }

@@ -43,6 +43,8 @@ tidy() {
     set -- "$1" -- -x cuda --cuda-host-only -nocudalib -std=c++20 -I. --cuda-path="$toolkit" \
       -isystem "$toolkit/include" -isystem "$toolkit/include/cccl" -idirafter "$shims" \
       -Wno-unknown-cuda-version -D_NV_RSQRT_SPECIFIER=
+  elif [[ $1 == */schema.cpp ]]; then # RapidJSON 1.1.0 holds a template that clang rejects unused
+    set -- -p build "$1" --extra-arg=-fdelayed-template-parsing --extra-arg=-Wno-delayed-template-parsing-in-cxx20
   else
     set -- -p build "$1"
   fi

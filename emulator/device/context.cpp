@@ -29,7 +29,7 @@ Stream* Context::find_stream(const void* handle) const {
   return nullptr;
 }
 
-Ticket Context::submit(Stream& stream, Work work, std::vector<Ticket> after) {
+Ticket Context::submit(Stream& stream, Work work, std::vector<Ticket> after) const {
   std::ranges::copy(pending_work(stream), std::back_inserter(after));
   return stream.push(std::move(work), std::move(after));
 }

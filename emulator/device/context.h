@@ -31,7 +31,7 @@ class Context {
   [[nodiscard]] Stream* find_stream(const void* handle) const;
 
   // Queues work behind what it must follow: the legacy stream and those that join it take turns.
-  Ticket submit(Stream& stream, Work work, std::vector<Ticket> after = {});
+  Ticket submit(Stream& stream, Work work, std::vector<Ticket> after = {}) const;
   // What a synchronize on `stream` waits for, and what one on the whole device does.
   [[nodiscard]] std::vector<Ticket> pending_work(const Stream& stream) const;
   [[nodiscard]] std::vector<Ticket> pending_work() const;

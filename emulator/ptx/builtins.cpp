@@ -39,7 +39,7 @@ std::string bracketed(const Extent& index) {
 
 // __assertfail(expression, file, line, function, character size), in the driver's format.
 [[noreturn]] void fail_assertion(const BuiltinCall& call, LaneMask lanes) {
-  const Fault fault{.kind = FaultKind::kAssert};
+  const auto time = std::chrono::steady_clock::now();
   const Block& block = call.warp.block();
   for_each_lane(lanes, [&](unsigned lane) {
     block.hardware.print_assertion(text_argument(call, 1, lane) + ":" +
@@ -49,7 +49,7 @@ std::string bracketed(const Extent& index) {
                                    ", thread: " + bracketed(call.warp.thread_index(lane)) +
                                    " Assertion `" + text_argument(call, 0, lane) + "` failed.\n");
   });
-  throw Fault{fault};
+  throw Fault{.kind = FaultKind::kAssert, .time = time};
 }
 
 }  // namespace

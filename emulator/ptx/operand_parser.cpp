@@ -23,9 +23,18 @@ Number read_number(const Lexer& lexer, std::string_view digits, Base... base) {
   return value;
 }
 
+// `prefix` is the letter after a leading 0, in lower case.
+std::uint64_t read_integer(const Lexer& lexer, std::string_view word, int prefix) {
+  if (word.ends_with('U')) word.remove_suffix(1);
+  if (prefix == 'x' || prefix == 'b') {
+    return read_number<std::uint64_t>(lexer, word.substr(2), prefix == 'x' ? 16 : 2);
+  }
+  return read_number<std::uint64_t>(lexer, word, word.starts_with('0') ? 8 : 10);
+}
+
 Operand parse_literal(Lexer& lexer) {
   const bool negative = lexer.accept("-");
-  std::string_view word = lexer.peek();
+  const std::string_view word = lexer.peek();
   const int prefix = word.size() > 2 && word.front() == '0' ? std::tolower(word[1] & 0x7f) : 0;
   Operand literal;
   if (prefix == 'f' || prefix == 'd') {
@@ -37,14 +46,8 @@ Operand parse_literal(Lexer& lexer) {
     literal.kind = Operand::Kind::kFloat64;
     literal.bits = std::bit_cast<std::uint64_t>(negative ? -value : value);
   } else {
-    if (word.ends_with('U')) word.remove_suffix(1);
-    int base = word.starts_with('0') ? 8 : 10;
-    if (prefix == 'x' || prefix == 'b') {
-      base = prefix == 'x' ? 16 : 2;
-      word.remove_prefix(2);
-    }
     literal.kind = Operand::Kind::kInteger;
-    literal.bits = read_number<std::uint64_t>(lexer, word, base);
+    literal.bits = read_integer(lexer, word, prefix);
     if (negative) literal.bits = 0 - literal.bits;
   }
   lexer.take();

@@ -21,7 +21,7 @@ std::uint64_t literal_bits(const Operand& literal, Type type) {
   if (type.kind == Type::Kind::kPredicate) return literal.bits != 0 ? 1 : 0;
   if (!type.is_float()) return literal.bits;
   if (literal.kind == Operand::Kind::kFloat32 && type.bytes == 4) return literal.bits;
-  double value = std::bit_cast<double>(literal.bits);
+  auto value = std::bit_cast<double>(literal.bits);
   if (literal.kind == Operand::Kind::kFloat32) {
     value = std::bit_cast<float>(static_cast<std::uint32_t>(literal.bits));
   } else if (literal.kind == Operand::Kind::kInteger) {

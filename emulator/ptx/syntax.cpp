@@ -5,8 +5,9 @@ namespace gpufault::emulator::ptx {
 std::optional<Type> type_named(std::string_view word) {
   if (word == "pred") return Type{.kind = Type::Kind::kPredicate, .bytes = 1};
   // In the order of Type::Kind.
-  const std::size_t kind = word.empty() ? word.npos : std::string_view("busf").find(word.front());
-  if (kind == word.npos) return std::nullopt;
+  const std::size_t kind =
+      word.empty() ? std::string_view::npos : std::string_view("busf").find(word.front());
+  if (kind == std::string_view::npos) return std::nullopt;
   for (const std::uint8_t bytes : {1, 2, 4, 8}) {
     if (word.substr(1) == std::to_string(bytes * 8)) {
       return Type{.kind = static_cast<Type::Kind>(kind), .bytes = bytes};

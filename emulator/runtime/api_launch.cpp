@@ -35,9 +35,9 @@ ptx::Extent checked_extent(dim3 size, const std::array<int, 3>& limits) {
 }
 
 std::vector<std::byte> pack_arguments(const ptx::Code& code, void** arguments) {
-  require(arguments != nullptr || code.parameters.empty());
   std::vector<std::byte> packed(code.argument_bytes);
   for (const ptx::Parameter& parameter : code.parameters) {
+    require(arguments != nullptr);
     std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
   }
   return packed;

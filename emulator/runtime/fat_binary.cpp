@@ -33,7 +33,7 @@ struct ImageHeader {
 template <typename AnyHeader>
 bool take_record(std::string_view& bytes, AnyHeader& header, std::string_view& body) {
   if (bytes.size() < sizeof header) return false;
-  std::memcpy(&header, bytes.data(), sizeof header);
+  bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
   if (header.header_bytes < sizeof header || header.header_bytes > bytes.size() ||
       header.body_bytes > bytes.size() - header.header_bytes) {
     return false;

@@ -40,7 +40,7 @@ Enum parse_choice(const std::string& flag, const std::string& text, const char* 
 // `store` gets the flag's value as text.
 template <typename Store>
 void add_value_flag(CLI::App& parser, const std::string& flag, const std::string& value_name,
-                    const std::string& help, Store store) {
+                    const std::string& help, const Store& store) {
   parser.add_option_function<std::string>(flag, store, help)
       ->type_name(value_name)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);

@@ -17,7 +17,7 @@ namespace {
 
 // The real file is named after the build, as in libcuda.so.580.95.05.
 std::optional<std::string> driver_library_build() {
-  void* library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  void* library = dlopen("libcuda.so.1", RTLD_LAZY);
   const link_map* loaded = nullptr;
   if (library == nullptr || dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
     return std::nullopt;

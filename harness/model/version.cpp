@@ -21,7 +21,7 @@ std::optional<std::string> find_driver_build(const std::string& text) {
   constexpr std::size_t kBranchDigits = 3;
   for (std::size_t begin = text.find_first_of(kDigits); begin != std::string::npos;) {
     const std::size_t end = text.find_first_not_of("0123456789.", begin);
-    const std::string number = text.substr(begin, end - begin);
+    std::string number = text.substr(begin, end - begin);
     const std::size_t dot = number.find('.');
     if (dot != std::string::npos && dot >= kBranchDigits && number.back() != '.') return number;
     begin = text.find_first_of(kDigits, end);

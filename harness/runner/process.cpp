@@ -92,7 +92,8 @@ pid_t start(const ProcessSpec& spec, const Descriptor& output) {
   std::signal(SIGPIPE, SIG_DFL);
   dup2(output.get(), STDOUT_FILENO);
   dup2(output.get(), STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  if (const int empty = open("/dev/null", O_RDONLY | O_CLOEXEC); empty >= 0)
+    dup2(empty, STDIN_FILENO);
   if (spec.shared_descriptor >= 0) fcntl(spec.shared_descriptor, F_SETFD, 0);
   execve(argv.front(), argv.data(), envp.data());
   dprintf(STDERR_FILENO, "cannot start %s: %s\n", argv.front(), std::strerror(errno));
@@ -139,7 +140,8 @@ Variables inherited_variables() {
   for (char** next = environ; *next != nullptr; ++next) {
     const std::string_view entry = *next;
     const std::size_t equals = entry.find('=');
-    if (equals != entry.npos) variables.emplace(entry.substr(0, equals), entry.substr(equals + 1));
+    if (equals != std::string_view::npos)
+      variables.emplace(entry.substr(0, equals), entry.substr(equals + 1));
   }
   return variables;
 }

@@ -1,9 +1,5 @@
 #include "tests/harness/rig.h"
 
-#include <rapidjson/document.h>
-#include <rapidjson/schema.h>
-#include <rapidjson/stringbuffer.h>
-
 #include <cstdlib>
 
 #include "harness/model/json.h"
@@ -24,20 +20,6 @@ ScratchFolder::~ScratchFolder() { fs::remove_all(path_); }
 void ScratchFolder::write(const fs::path& file, const std::string& contents) const {
   fs::create_directories((path_ / file).parent_path());
   OutputFile(path_ / file).write(contents);
-}
-
-std::string schema_violation(const std::string& json) {
-  rapidjson::Document schema_text;
-  schema_text.Parse(read_file(SOURCE_ROOT "/results/result.schema.json").c_str());
-  rapidjson::Document document;
-  document.Parse<rapidjson::kParseValidateEncodingFlag>(json.c_str());
-  if (schema_text.HasParseError() || document.HasParseError()) return "not JSON";
-  const rapidjson::SchemaDocument schema(schema_text);
-  rapidjson::SchemaValidator validator(schema);
-  if (document.Accept(validator)) return "";
-  rapidjson::StringBuffer place;
-  validator.GetInvalidDocumentPointer().Stringify(place);
-  return std::string(validator.GetInvalidSchemaKeyword()) + " at " + place.GetString();
 }
 
 Rig::Rig() { catalogue_.errors = Installation{root}.read_catalogue().errors; }

@@ -11,6 +11,7 @@
 #include "harness/model/run_result.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
+#include "tests/harness/schema.h"
 
 namespace gpufault {
 
@@ -43,9 +44,6 @@ struct Outcome {
   std::string json;  // empty if no result was written
   RunResult result;
 };
-
-// Why `json` breaks the result schema; empty if it does not.
-std::string schema_violation(const std::string& json);
 
 class Rig : public ::testing::Test {
  protected:
