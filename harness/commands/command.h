@@ -9,6 +9,7 @@ namespace gpufault {
 
 struct Command {
   CLI::App* parser;
+  const char* examples;               // not a footer, which newer releases of CLI11 reflow
   std::function<ExitCode()> execute;  // once the flags are parsed
 };
 

@@ -31,10 +31,10 @@ ExitCode execute(const ListFlags& flags) {
 Command add_list_command(CLI::App& program) {
   const auto flags = std::make_shared<ListFlags>();
   CLI::App& parser = *program.add_subcommand("list", "Show the catalogue of cases");
-  parser.footer(kExamples);
+
   parser.add_option("PATTERN", flags->patterns, "Case names, families or globs")->type_name("");
   parser.add_flag("--json", flags->json, "Print JSON");
-  return {.parser = &parser, .execute = [flags] { return execute(*flags); }};
+  return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
 }
 
 }  // namespace gpufault

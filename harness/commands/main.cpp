@@ -1,6 +1,7 @@
 #include <fcntl.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 
 #include "harness/commands/command.h"
@@ -22,25 +23,32 @@ void open_closed_streams() {
   }
 }
 
+bool is_named(const Command& command) { return command.parser->parsed(); }
+
 ExitCode dispatch(int count, char** arguments) {
   CLI::App program("Triggers CUDA failures on purpose, and records how they are reported.",
                    "gpufault");
   program.set_version_flag("--version", "gpufault " GPUFAULT_VERSION);
   program.require_subcommand(0, 1);
   const std::array commands{add_run_command(program), add_list_command(program)};
-  program.footer(kExamples);
+  const auto help = [&] {
+    const auto named = std::ranges::find_if(commands, is_named);
+    return program.help() + (named != commands.end() ? named->examples : kExamples) + "\n";
+  };
   try {
     program.parse(count, arguments);
-  } catch (const CLI::Success& request) {  // --help or --version
-    program.exit(request);
+  } catch (const CLI::CallForHelp&) {
+    print_or_throw(help());
+    return ExitCode::kAsExpected;
+  } catch (const CLI::CallForVersion& request) {
+    print_or_throw(std::string(request.what()) + "\n");
     return ExitCode::kAsExpected;
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + " (see --help)");
   }
-  for (const Command& command : commands) {
-    if (command.parser->parsed()) return command.execute();
-  }
-  write_text(stderr, program.help());
+  const auto named = std::ranges::find_if(commands, is_named);
+  if (named != commands.end()) return named->execute();
+  write_text(stderr, help());
   return ExitCode::kBadUsage;
 }
 

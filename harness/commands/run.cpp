@@ -41,14 +41,14 @@ Command add_run_command(CLI::App& program) {
   TrialSettings& settings = flags->settings;
   CLI::App& parser =
       *program.add_subcommand("run", "Trigger failures, and record how CUDA reports them");
-  parser.footer(kExamples);
+
   parser.add_flag("--fixed", settings.fixed, "Run each case's corrected twin");
   add_choice_flag(parser, "--observer", "How the host looks for a fault", settings.observer);
   add_choice_flag(parser, "--launch", "How a faulting kernel is launched", settings.launch);
   add_number_flag(parser, "--delay-us", "Microseconds that a kernel waits before its fault",
                   settings.delay_us, 0, kMaxDelayUs);
   add_session_flags(parser, flags->session);
-  return {.parser = &parser, .execute = [flags] { return execute(*flags); }};
+  return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
 }
 
 }  // namespace gpufault
