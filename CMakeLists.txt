@@ -14,6 +14,7 @@ include(cmake/Layout.cmake)
 
 add_subdirectory(harness)
 add_subdirectory(emulator)
+add_subdirectory(kernels)
 add_subdirectory(cases)
 if(BUILD_TESTING)
   enable_testing()

@@ -5,7 +5,7 @@ set(programs)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(${name} "${source}")
-  target_link_libraries(${name} PRIVATE gpufault_probe)
+  target_link_libraries(${name} PRIVATE gpufault_kernel_builds gpufault_probe)
   gpufault_place(${name} libexec/gpufault/cases)
   list(APPEND programs ${name})
 endforeach()
@@ -19,6 +19,18 @@ add_custom_command(OUTPUT "${catalogue}" DEPENDS make-catalogue ${programs} ${so
 add_custom_target(catalogue ALL DEPENDS "${catalogue}")
 install(FILES "${catalogue}" DESTINATION share/gpufault)
 
-# All that `gpufault run` needs, without the tests.
-add_custom_target(suite)
-add_dependencies(suite gpufault catalogue inspect health-check gpufault_emulator)
+file(GLOB recorded_runs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/runs/*.json")
+foreach(run IN LISTS recorded_runs)
+  cmake_path(GET run FILENAME file)
+  gpufault_bundle("${run}" share/gpufault/runs/${file})
+endforeach()
+
+set(emulated_run "${PROJECT_BINARY_DIR}/share/gpufault/runs/emulated.json")
+add_custom_command(OUTPUT "${emulated_run}" VERBATIM
+  DEPENDS gpufault "${catalogue}" catalogue inspect health-check gpufault_emulator
+  COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_BINARY_DIR}" "-Dout=${emulated_run}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/RecordEmulatedRun.cmake")
+install(FILES "${emulated_run}" DESTINATION share/gpufault/runs OPTIONAL)
+
+# All that the gpufault program needs, without the tests.
+add_custom_target(suite ALL DEPENDS "${emulated_run}")

@@ -22,6 +22,14 @@ Stream& Context::add_stream(bool joins_legacy_stream) {
   return *streams_.emplace_back(Stream::start(*this, joins_legacy_stream));
 }
 
+void Context::reset() {
+  for (const auto& stream : streams_) {
+    if (stream != streams_.front()) stream->close();
+  }
+  programs_.clear();
+  settings = {};
+}
+
 Stream* Context::find_stream(const void* handle) const {
   for (const auto& stream : streams_) {
     if (stream.get() == handle && !stream->is_closed()) return stream.get();
@@ -69,7 +77,8 @@ std::shared_ptr<const ptx::Program> Context::program(const ptx::Module& module) 
   if (!loaded) {
     loaded = std::make_shared<ptx::Program>(module, [&](std::uint64_t bytes) {
       ptx::Window memory = system().device_memory.allocate(
-          device_, {.bytes = std::max<std::uint64_t>(bytes, 1), .is_freeable = false});
+          device_,
+          {.bytes = std::max<std::uint64_t>(bytes, 1), .owner = DeviceMemory::Owner::kModule});
       std::fill_n(memory.data.get(), memory.size, std::byte{});
       return memory;
     });

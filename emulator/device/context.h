@@ -6,6 +6,8 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,15 @@
 #include "emulator/ptx/program.h"
 
 namespace gpufault::emulator {
+
+// What a program can set on a context, and cudaDeviceReset undoes.
+struct ContextSettings {
+  std::uint64_t stack_limit = 1024;
+  std::uint64_t heap_limit = std::uint64_t{8} << 20U;
+  std::optional<std::uint64_t> heap_used;  // set once a kernel has called malloc
+  std::set<DeviceId> peers;                // whose memory this device may reach
+  std::map<const void*, std::uint64_t> dynamic_shared_limits;  // by kernel, where raised
+};
 
 class Context {
  public:
@@ -46,7 +57,10 @@ class Context {
   // The module as loaded here, which happens on first use.
   std::shared_ptr<const ptx::Program> program(const ptx::Module& module);
 
-  [[nodiscard]] std::uint64_t stack_limit() const { return stack_limit_; }
+  // Closes every stream but the legacy one, and forgets modules and settings.
+  void reset();
+
+  ContextSettings settings;
 
  private:
   DeviceId device_;
@@ -54,7 +68,6 @@ class Context {
   std::vector<std::shared_ptr<Stream>> streams_;  // the legacy stream first
   std::map<const ptx::Module*, std::shared_ptr<const ptx::Program>> programs_;
   std::string assertions_;
-  std::uint64_t stack_limit_ = 1024;
 };
 
 }  // namespace gpufault::emulator

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "emulator/align.h"
 #include "emulator/device/status.h"
 
@@ -40,12 +42,20 @@ ptx::Window DeviceMemory::allocate(DeviceId device, Allocation wanted) {
     return part_of(mapping.window, address, wanted.bytes);
   };
   for (auto& [begin, mapping] : mappings_) {
-    // A large allocation keeps its mapping to itself.
-    if (mapping.device != device || mapping.size() != kMappingUnit) continue;
+    if (mapping.device != device || !mapping.takes_more) continue;
     if (const auto gap = first_gap(mapping, wanted.bytes)) return place(mapping, *gap);
   }
   Mapping& fresh = add_mapping(device, align_up(wanted.bytes, kMappingUnit));
+  fresh.takes_more = fresh.size() == kMappingUnit;
   return place(fresh, fresh.window.begin);
+}
+
+ptx::Window DeviceMemory::add_import(DeviceId device, std::uint64_t mapping_bytes,
+                                     std::uint64_t offset, std::uint64_t bytes) {
+  require(offset < mapping_bytes && bytes <= mapping_bytes - offset);
+  Mapping& fresh = add_mapping(device, mapping_bytes);
+  fresh.allocations[fresh.window.begin + offset] = {.bytes = bytes, .owner = Owner::kImport};
+  return fresh.window;
 }
 
 DeviceMemory::Mapping& DeviceMemory::add_mapping(DeviceId device, std::uint64_t bytes) {
@@ -66,14 +76,23 @@ std::uint64_t DeviceMemory::reserve_addresses(std::uint64_t bytes) {
   return align_up(start, kMappingUnit);
 }
 
-void DeviceMemory::free(std::uint64_t address) {
-  auto* entry = find_overlap(mappings_, address);
-  require(entry != nullptr);
-  RangeMap<Allocation>& allocations = entry->second.allocations;
-  const auto allocation = allocations.find(address);
-  require(allocation != allocations.end() && allocation->second.is_freeable);
-  allocations.erase(allocation);
-  if (allocations.empty()) mappings_.erase(std::uint64_t{entry->first});
+std::uint64_t DeviceMemory::free(std::uint64_t address, std::initializer_list<Owner> owners) {
+  const Allocation allocation = allocation_starting_at(address);
+  require(std::ranges::count(owners, allocation.owner) > 0);
+  auto& [begin, mapping] = *find_overlap(mappings_, address);
+  mapping.allocations.erase(address);
+  if (mapping.allocations.empty()) mappings_.erase(std::uint64_t{begin});
+  return allocation.bytes;
+}
+
+void DeviceMemory::free_all(DeviceId device) {
+  std::erase_if(mappings_, [&](const auto& entry) { return entry.second.device == device; });
+}
+
+DeviceMemory::Allocation DeviceMemory::allocation_starting_at(std::uint64_t address) const {
+  const Mapping* mapping = mapping_at(address);
+  require(mapping != nullptr && mapping->allocations.contains(address));
+  return mapping->allocations.at(address);
 }
 
 ptx::Window DeviceMemory::allocated_window(std::uint64_t address, std::uint64_t bytes) const {

@@ -13,9 +13,12 @@ namespace gpufault::emulator {
 
 class DeviceMemory {
  public:
+  // Where an allocation came from, which decides who may free it.
+  enum class Owner : std::uint8_t { kMalloc, kPool, kHeap, kModule, kImport };
+
   struct Allocation {
     std::uint64_t bytes = 0;
-    bool is_freeable = true;  // false for a module's variables
+    Owner owner = Owner::kMalloc;
 
     [[nodiscard]] std::uint64_t size() const { return bytes; }
   };
@@ -23,6 +26,7 @@ class DeviceMemory {
   struct Mapping {
     ptx::Window window;
     DeviceId device{};
+    bool takes_more = false;  // a large allocation keeps its mapping to itself, as does an import
     RangeMap<Allocation> allocations;
 
     [[nodiscard]] std::uint64_t size() const { return window.size; }
@@ -30,7 +34,13 @@ class DeviceMemory {
 
   // These throw Refusal.
   ptx::Window allocate(DeviceId device, Allocation wanted);
-  void free(std::uint64_t address);
+  // A mapping of its own, whose one allocation lies at `offset`. Gives the whole mapping.
+  ptx::Window add_import(DeviceId device, std::uint64_t mapping_bytes, std::uint64_t offset,
+                         std::uint64_t bytes);
+  // Gives the size of what was freed.
+  std::uint64_t free(std::uint64_t address, std::initializer_list<Owner> owners);
+  void free_all(DeviceId device);
+  [[nodiscard]] Allocation allocation_starting_at(std::uint64_t address) const;
   // For a copy, which unlike a kernel must stay within one allocation.
   [[nodiscard]] ptx::Window allocated_window(std::uint64_t address, std::uint64_t bytes) const;
 

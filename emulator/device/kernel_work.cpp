@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "emulator/device/status.h"
 #include "emulator/device/system.h"
 #include "emulator/not_emulated.h"
 
@@ -16,6 +17,8 @@ cudaError_t code_of(ptx::FaultKind kind) {
       return cudaErrorMisalignedAddress;
     case ptx::FaultKind::kInvalidAddressSpace:
       return cudaErrorInvalidAddressSpace;
+    case ptx::FaultKind::kIllegalInstruction:
+      return cudaErrorIllegalInstruction;
     case ptx::FaultKind::kInvalidPc:
       return cudaErrorInvalidPc;
     case ptx::FaultKind::kStackOverflow:
@@ -37,8 +40,36 @@ class ContextView : public ptx::Hardware {
     const auto entered = monitor().enter();
     if (const ptx::Window* pinned = system().pinned_memory.window_at(address)) return *pinned;
     const DeviceMemory::Mapping* mapping = system().device_memory.mapping_at(address);
-    if (mapping == nullptr || mapping->device != context_.device()) return std::nullopt;
-    return mapping->window;
+    const bool is_reachable =
+        mapping != nullptr &&
+        (mapping->device == context_.device() || context_.settings.peers.contains(mapping->device));
+    return is_reachable ? std::optional(mapping->window) : std::nullopt;
+  }
+
+  std::uint64_t allocate_on_heap(std::uint64_t bytes) override {
+    const auto entered = monitor().enter();
+    ContextSettings& settings = context_.settings;
+    settings.heap_used = settings.heap_used.value_or(0);
+    if (bytes == 0 || bytes > settings.heap_limit - *settings.heap_used) return 0;
+    try {
+      const ptx::Window block = system().device_memory.allocate(
+          context_.device(), {.bytes = bytes, .owner = DeviceMemory::Owner::kHeap});
+      *settings.heap_used += bytes;
+      return block.begin;
+    } catch (const Refusal&) {
+      return 0;
+    }
+  }
+
+  void free_on_heap(std::uint64_t address) override {
+    const auto entered = monitor().enter();
+    try {
+      const std::uint64_t bytes =
+          system().device_memory.free(address, {DeviceMemory::Owner::kHeap});
+      context_.settings.heap_used = context_.settings.heap_used.value_or(bytes) - bytes;
+    } catch (const Refusal&) {
+      throw ptx::Unsupported("a kernel's free() of memory that malloc() did not give");
+    }
   }
 
   void print_assertion(const std::string& line) override {
@@ -69,7 +100,8 @@ void run_kernel(const ptx::Launch& launch, Context& context) {
 }  // namespace
 
 Work kernel_work(ptx::Launch launch) {
-  return {.run = [launch = std::move(launch)](Context& context) { run_kernel(launch, context); }};
+  return {.kind = Work::Kind::kKernel,
+          .run = [launch = std::move(launch)](Context& context) { run_kernel(launch, context); }};
 }
 
 }  // namespace gpufault::emulator

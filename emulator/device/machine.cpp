@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "emulator/not_emulated.h"
+
 namespace gpufault::emulator {
 namespace {
 
@@ -33,8 +35,12 @@ std::vector<DeviceId> parse_visible(std::string_view list) {
 }  // namespace
 
 Machine machine_from_environment() {
+  const std::string name(variable("GPUFAULT_EMULATOR_MACHINE", "default"));
+  if (name != "default" && name != "no-ipc") not_emulated("a machine called '" + name + "'");
   return {.visible = parse_visible(variable("CUDA_VISIBLE_DEVICES", "0,1,2,3")),
-          .launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1"};
+          .launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1",
+          .compiles_ptx = variable("CUDA_DISABLE_PTX_JIT") != "1",
+          .has_ipc = name != "no-ipc"};
 }
 
 }  // namespace gpufault::emulator

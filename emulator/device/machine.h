@@ -18,6 +18,8 @@ inline constexpr int kMaxThreadsPerMultiprocessor = 2048;
 inline constexpr std::array<int, 3> kMaxBlock{1024, 1024, 64};
 inline constexpr std::array<int, 3> kMaxGrid{2'147'483'647, 65535, 65535};
 inline constexpr int kSharedBytesPerBlock = 48 * 1024;
+inline constexpr int kSharedBytesWithOptIn = 227 * 1024;
+inline constexpr int kMaxBlocksPerMultiprocessor = 32;
 inline constexpr std::uint64_t kMemoryBytes = std::uint64_t{8} << 30U;
 }  // namespace device_model
 
@@ -27,9 +29,11 @@ enum class DeviceId : std::uint8_t {};
 struct Machine {
   std::vector<DeviceId> visible;  // by ordinal
   bool launches_block = false;
+  bool compiles_ptx = true;
+  bool has_ipc = true;
 };
 
-// Reads CUDA_VISIBLE_DEVICES and CUDA_LAUNCH_BLOCKING.
+// Reads CUDA's own variables, and GPUFAULT_EMULATOR_MACHINE: "default" or "no-ipc".
 Machine machine_from_environment();
 
 // Devices 0-1 and 2-3 are linked.

@@ -42,7 +42,7 @@ void Stream::serve() {
     const Work work = std::move(tasks_.front().work);
     tasks_.pop_front();
     // A dead context drops its work, which still lets every wait end.
-    if (work.run && context_.error() == cudaSuccess) {
+    if (work.run && (context_.error() == cudaSuccess || work.kind == Work::Kind::kCallback)) {
       entered.unlock();
       work.run(context_);
       entered.lock();

@@ -13,6 +13,16 @@ class Context;
 class Stream;
 
 struct Work {
+  enum class Kind : std::uint8_t {
+    kMarker,
+    kKernel,
+    kCopy,
+    kFill,
+    kMemory,  // allocates or frees
+    kHostFunction,
+    kCallback,  // the one kind that still runs once the context is dead
+  };
+  Kind kind = Kind::kMarker;
   std::function<void(Context&)> run;  // without the monitor
 };
 

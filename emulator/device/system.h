@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "emulator/device/capture.h"
 #include "emulator/device/context.h"
 #include "emulator/device/device_memory.h"
 #include "emulator/device/machine.h"
@@ -16,6 +17,7 @@ struct System {
   Machine machine = machine_from_environment();
   DeviceMemory device_memory;
   PinnedMemory pinned_memory;
+  Captures captures;
   std::map<DeviceId, std::unique_ptr<Context>> contexts;
 };
 

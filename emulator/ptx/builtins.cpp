@@ -56,7 +56,18 @@ std::string bracketed(const Extent& index) {
 
 void call_builtin(const std::string& name, const BuiltinCall& call, LaneMask lanes) {
   if (name == "__assertfail") fail_assertion(call, lanes);
-  throw Unsupported("the device function " + name);
+  if (name != "malloc" && name != "free") throw Unsupported("the device function " + name);
+  Hardware& hardware = call.warp.block().hardware;
+  for_each_lane(lanes, [&](unsigned lane) {
+    const auto size_or_address = argument<std::uint64_t>(call, 0, lane);
+    if (name == "malloc") {
+      const std::uint64_t address = hardware.allocate_on_heap(size_or_address);
+      std::memcpy(locate<std::uint64_t>(call, call.site.results, 0, lane), &address,
+                  sizeof address);
+    } else if (size_or_address != 0) {
+      hardware.free_on_heap(size_or_address);
+    }
+  });
 }
 
 }  // namespace gpufault::emulator::ptx

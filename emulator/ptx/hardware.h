@@ -14,6 +14,7 @@ enum class FaultKind : std::uint8_t {
   kIllegalAddress,
   kMisalignedAddress,
   kInvalidAddressSpace,
+  kIllegalInstruction,
   kInvalidPc,
   kStackOverflow,
   kAssert,
@@ -51,6 +52,9 @@ class Hardware {
   virtual ~Hardware() = default;
 
   virtual std::optional<Window> window_at(std::uint64_t address) = 0;
+  // Gives 0 when the heap is exhausted.
+  virtual std::uint64_t allocate_on_heap(std::uint64_t bytes) = 0;
+  virtual void free_on_heap(std::uint64_t address) = 0;
   virtual void print_assertion(const std::string& line) = 0;
   virtual bool is_context_gone() = 0;
 };

@@ -1,12 +1,25 @@
 // bra, call, ret, exit, trap and barriers.
 #include "emulator/ptx/decoding.h"
-#include "emulator/ptx/hardware.h"
+#include "emulator/ptx/lanes.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
 void trap(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
   throw Fault{.kind = FaultKind::kTrap};
+}
+
+// __syncwarp. A lane must name itself in its own mask.
+void synchronize_warp(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  LaneMask named = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    const auto mask = static_cast<LaneMask>(warp.read(instruction.slots[0])[lane]);
+    if ((mask >> lane & 1U) == 0) throw Fault{.kind = FaultKind::kIllegalInstruction};
+    named |= mask;
+  });
+  if ((named & warp.live_lanes() & ~lanes) != 0) {
+    throw Unsupported("__syncwarp between lanes on different paths");
+  }
 }
 
 // The parameters of the list at operand `next`, if one stands there.
@@ -62,6 +75,9 @@ bool decode_control(Decoding& decoding) {
     instruction.flow = Flow::kReturn;
   } else if (name == "exit") {
     instruction.flow = Flow::kExit;
+  } else if (name == "bar" && decoding.take("warp") && decoding.take("sync")) {
+    decoding.set_handler(synchronize_warp);
+    instruction.slots[0] = decoding.source(decoding.operand(0), kWordType);
   } else if (name == "bar" || name == "barrier") {
     decode_barrier(decoding);
   } else if (name == "trap") {

@@ -42,6 +42,7 @@ class Warp {
 
   [[nodiscard]] const Code& code() const { return *frames_[depth_ - 1].code; }
   [[nodiscard]] const Block& block() const { return *block_; }
+  [[nodiscard]] LaneMask live_lanes() const { return live_lanes_; }
   [[nodiscard]] Extent thread_index(unsigned lane) const;
 
  private:

@@ -1,4 +1,4 @@
-// Choosing, describing and waiting for devices.
+// Choosing and describing devices.
 #include <algorithm>
 #include <string_view>
 
@@ -22,6 +22,13 @@ int attribute_value(cudaDeviceAttr attribute) {
       return model::kMaxThreadsPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlock:
       return model::kSharedBytesPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+      return model::kSharedBytesWithOptIn;
+    case cudaDevAttrIpcEventSupport:
+      return system().machine.has_ipc ? 1 : 0;
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrMemoryPoolsSupported:
+      return 1;
     case cudaDevAttrWarpSize:
       return ptx::kWarpSize;
     case cudaDevAttrComputeMode:
@@ -81,17 +88,5 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
   return with_driver([&] {
     device_at(device);
     give(value, attribute_value(attr));
-  });
-}
-
-cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevice) {
-  return with_driver(
-      [&] { give(canAccessPeer, are_peers(device_at(device), device_at(peerDevice)) ? 1 : 0); });
-}
-
-cudaError_t cudaDeviceSynchronize() {
-  return with_driver([] {
-    Context& context = context_of(this_thread().ordinal);
-    return context.wait_for(context.pending_work());
   });
 }

@@ -15,8 +15,16 @@ struct Event {
   bool has_timing = true;
   Ticket recorded;                          // reached from the start if never recorded
   std::shared_ptr<Clock::time_point> time;  // valid once `recorded` is reached
+  CapturePoint captured;                    // instead, if it was last recorded in a capture
 };
 using Events = Handles<cudaEvent_t, Event>;
+
+// A captured event stands for a place in a graph, and not for any work that could finish.
+std::shared_ptr<Event> event_to_ask(cudaEvent_t handle) {
+  std::shared_ptr<Event> event = Events::get(handle);
+  if (event->captured.capture) event->captured.capture->refuse(cudaErrorCapturedEvent);
+  return event;
+}
 
 }  // namespace
 
@@ -42,6 +50,12 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     const auto mark = Events::get(event);
     Stream& queue = stream_of(stream);
     require(mark->context == &queue.context(), cudaErrorInvalidResourceHandle);
+    system().captures.forbid_implicit_use(queue);
+    mark->captured = {.capture = system().captures.of(queue)};
+    if (mark->captured.capture) {
+      mark->captured.nodes = mark->captured.capture->streams[&queue];
+      return;
+    }
     mark->time = std::make_shared<Clock::time_point>();
     mark->recorded = queue.context().submit(
         queue, {.run = [time = mark->time](Context&) { *time = Clock::now(); }});
@@ -50,22 +64,22 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return with_driver([&] {
-    const auto mark = Events::get(event);
+    const auto mark = event_to_ask(event);
     return mark->context->poll({mark->recorded});
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return with_driver([&] {
-    const auto mark = Events::get(event);
+    const auto mark = event_to_ask(event);
     return mark->context->wait_for({mark->recorded});
   });
 }
 
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
   return with_context([&](Context&) {
-    const auto first = Events::get(start);
-    const auto last = Events::get(end);
+    const auto first = event_to_ask(start);
+    const auto last = event_to_ask(end);
     require(first->time && last->time && first->has_timing && last->has_timing,
             cudaErrorInvalidResourceHandle);
     require(all_reached({first->recorded, last->recorded}), cudaErrorNotReady);
@@ -77,6 +91,14 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return with_context([&](Context&) {
     if (flags != 0) not_emulated("cudaStreamWaitEvent with flags");
     Stream& queue = stream_of(stream);
-    queue.context().submit(queue, {}, {Events::get(event)->recorded});
+    const auto mark = Events::get(event);
+    if (mark->captured.capture) {
+      system().captures.wait_for(queue, mark->captured);
+    } else if (const auto capture = system().captures.of(queue)) {
+      if (mark->time) capture->refuse(cudaErrorStreamCaptureIsolation);
+    } else {
+      system().captures.forbid_implicit_use(queue);
+      queue.context().submit(queue, {}, {mark->recorded});
+    }
   });
 }

@@ -3,21 +3,71 @@
 
 using namespace gpufault::emulator;
 
+namespace {
+
+using Owner = DeviceMemory::Owner;
+
+void allocate(void** pointer, const Context& context, DeviceMemory::Allocation wanted) {
+  give(pointer, nullptr);
+  if (wanted.bytes == 0) return;
+  *pointer = pointer_to(system().device_memory.allocate(context.device(), wanted).begin);
+}
+
+// Freeing waits for the device, since a kernel may still be using the memory.
+template <typename Release>
+cudaError_t free_when_idle(const void* pointer, const Release& release) {
+  return with_context([&](Context& context) {
+    if (pointer == nullptr) return cudaSuccess;
+    system().captures.forbid_unsafe_call();
+    const cudaError_t waited = context.wait_for(context.pending_work());
+    if (waited == cudaSuccess) release();
+    return waited;
+  });
+}
+
+}  // namespace
+
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
   return with_context([&](Context& context) {
-    give(devPtr, nullptr);
-    if (size == 0) return;
-    const ptx::Window memory = system().device_memory.allocate(context.device(), {.bytes = size});
-    *devPtr = pointer_to(memory.begin);
+    system().captures.forbid_unsafe_call();
+    allocate(devPtr, context, {.bytes = size});
   });
 }
 
 cudaError_t cudaFree(void* devPtr) {
-  return with_context([&](Context& context) {
-    if (devPtr == nullptr) return cudaSuccess;
-    const cudaError_t waited = context.wait_for(context.pending_work());
-    if (waited == cudaSuccess) system().device_memory.free(address_of(devPtr));
-    return waited;
+  return free_when_idle(devPtr, [&] {
+    system().device_memory.free(address_of(devPtr), {Owner::kMalloc, Owner::kPool});
+  });
+}
+
+// The address is known at once, so the stream only has to remember the allocation's place.
+cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
+  return with_context([&](Context&) {
+    Stream& queue = stream_of(hStream);
+    submit(queue, {.kind = Work::Kind::kMemory});
+    allocate(devPtr, queue.context(), {.bytes = size, .owner = Owner::kPool});
+  });
+}
+
+cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
+  return with_context([&](Context&) {
+    const std::uint64_t address = address_of(devPtr);
+    const Owner owner = system().device_memory.allocation_starting_at(address).owner;
+    require(owner == Owner::kPool || owner == Owner::kMalloc);
+    Stream& queue = stream_of(hStream);
+    Work work{.kind = Work::Kind::kMemory};
+    // A graph keeps its memory, for its next launch.
+    if (!system().captures.of(queue)) {
+      work.run = [address, owner](Context&) {
+        const auto entered = monitor().enter();
+        try {
+          system().device_memory.free(address, {owner});
+        } catch (const Refusal&) {
+          not_emulated("freeing memory that a stream is already about to free");
+        }
+      };
+    }
+    submit(queue, work);
   });
 }
 
@@ -34,6 +84,7 @@ cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
     constexpr unsigned kKnown =
         cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
     require(pHost != nullptr && (flags & ~kKnown) == 0);
+    system().captures.forbid_unsafe_call();
     *pHost = size == 0 ? nullptr : system().pinned_memory.allocate(size);
   });
 }
@@ -43,12 +94,7 @@ cudaError_t cudaMallocHost(void** ptr, size_t size) {
 }
 
 cudaError_t cudaFreeHost(void* ptr) {
-  return with_context([&](Context& context) {
-    if (ptr == nullptr) return cudaSuccess;
-    const cudaError_t waited = context.wait_for(context.pending_work());
-    if (waited == cudaSuccess) system().pinned_memory.free(ptr);
-    return waited;
-  });
+  return free_when_idle(ptr, [&] { system().pinned_memory.free(ptr); });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned flags) {

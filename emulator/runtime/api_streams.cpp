@@ -17,6 +17,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return with_context([&](Context& context) {
     Stream& doomed = stream_of(stream);
     require(&doomed != &context.legacy_stream(), cudaErrorInvalidResourceHandle);
+    if (system().captures.of(doomed)) not_emulated("destroying a stream that is capturing");
     doomed.close();
   });
 }
@@ -24,6 +25,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return with_driver([&] {
     const Stream& queue = stream_of(stream);
+    system().captures.forbid_waiting_on(queue);
     return queue.context().wait_for(queue.context().pending_work(queue));
   });
 }
@@ -31,6 +33,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return with_driver([&] {
     const Stream& queue = stream_of(stream);
+    system().captures.forbid_waiting_on(queue);
     return queue.context().poll(queue.context().pending_work(queue));
   });
 }

@@ -43,17 +43,18 @@ cudaError_t submit_copy(const Copy& copy, Stream& stream, bool caller_waits) {
   End from = resolve(copy.from, copy.from_pitch, copy,
                      between_devices || copy.kind == cudaMemcpyDeviceToHost);
   const bool waits = caller_waits || to.is_pageable;
-  if (from.is_pageable && !waits) from.memory = snapshot(from.memory);
-
-  Context& context = stream.context();
-  const Ticket done =
-      context.submit(stream, {.run = [copy, to, from](Context&) {
-                       for (std::size_t row = 0; row < copy.height; ++row) {
-                         std::memmove(to.memory.data.get() + (row * copy.to_pitch),
-                                      from.memory.data.get() + (row * copy.from_pitch), copy.width);
-                       }
-                     }});
-  return waits ? context.wait_for({done}) : cudaSuccess;
+  if (waits) {
+    system().captures.forbid_waiting_on(stream);
+  } else if (from.is_pageable && !system().captures.of(stream)) {
+    from.memory = snapshot(from.memory);
+  }
+  submit(stream, {.kind = Work::Kind::kCopy, .run = [copy, to, from](Context&) {
+                    for (std::size_t row = 0; row < copy.height; ++row) {
+                      std::memmove(to.memory.data.get() + (row * copy.to_pitch),
+                                   from.memory.data.get() + (row * copy.from_pitch), copy.width);
+                    }
+                  }});
+  return waits ? stream.context().wait_for({stream.end()}) : cudaSuccess;
 }
 
 }  // namespace

@@ -1,8 +1,25 @@
 #include "emulator/runtime/entry.h"
 
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
 #include <utility>
 
 namespace gpufault::emulator {
+
+// Without the monitor, which a forked child may have inherited locked.
+void reach_driver() {
+  static std::atomic<cudaError_t> driver_state = cudaSuccess;
+  static std::once_flag initialised;
+  std::call_once(initialised, [] {
+    pthread_atfork(nullptr, nullptr, [] { driver_state = cudaErrorInitializationError; });
+    std::atexit([] { driver_state = cudaErrorCudartUnloading; });
+  });
+  require(driver_state == cudaSuccess, driver_state);
+  require(!this_thread().is_in_callback, cudaErrorNotPermitted);
+}
 
 ThreadState& this_thread() {
   thread_local ThreadState state;
@@ -36,6 +53,15 @@ Stream& stream_of(cudaStream_t handle) {
     if (Stream* stream = context->find_stream(handle)) return *stream;
   }
   throw Refusal{cudaErrorInvalidResourceHandle};
+}
+
+void submit(Stream& stream, Work work) {
+  if (!system().captures.record(stream, work)) stream.context().submit(stream, std::move(work));
+}
+
+cudaError_t finish_launch(const Stream& stream) {
+  const bool waits = system().machine.launches_block && !system().captures.of(stream);
+  return waits ? stream.context().wait_for({stream.end()}) : cudaSuccess;
 }
 
 }  // namespace gpufault::emulator

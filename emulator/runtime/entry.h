@@ -14,16 +14,24 @@ namespace gpufault::emulator {
 struct ThreadState {
   int ordinal = 0;
   cudaError_t last_error = cudaSuccess;
+  bool is_in_callback = false;
 };
 ThreadState& this_thread();
 
 // Fills the last-error slot, which "not ready" does not, and passes the code on.
 cudaError_t note_result(cudaError_t code);
 
+// Initialises the driver. Throws Refusal where the process or thread may not call it.
+void reach_driver();
+
 // These need the monitor, and throw Refusal.
 DeviceId device_at(int ordinal);
 Context& context_of(int ordinal);
 Stream& stream_of(cudaStream_t handle);
+// Queues the work, or records it if the stream is capturing.
+void submit(Stream& stream, Work work);
+// What a launch returns: under CUDA_LAUNCH_BLOCKING=1, the result of waiting for it.
+cudaError_t finish_launch(const Stream& stream);
 
 // Calls `body`, which may return a code or nothing, or throw Refusal.
 template <typename Body, typename... Arguments>
@@ -40,6 +48,7 @@ cudaError_t result_of(const Body& body, Arguments&... arguments) {
 template <typename Body>
 cudaError_t with_driver(const Body& body) {
   try {
+    reach_driver();
     const auto entered = monitor().enter();
     require(!system().machine.visible.empty(), cudaErrorNoDevice);
     return note_result(result_of(body));

@@ -1,18 +1,23 @@
 #include "emulator/runtime/modules.h"
 
-#include "emulator/device/machine.h"
-#include "emulator/device/monitor.h"
+#include <cuda_runtime_api.h>
+
 #include "emulator/device/status.h"
+#include "emulator/device/system.h"
 #include "emulator/not_emulated.h"
+#include "emulator/ptx/lexer.h"
 #include "emulator/ptx/parser.h"
 #include "emulator/runtime/fat_binary.h"
 
 namespace gpufault::emulator {
 namespace {
 
+constexpr int kArchitecture = (device_model::kMajor * 10) + device_model::kMinor;
+// The driver is as new as the toolkit. CUDA 12.x speaks at most PTX 8.x, and 13.x, PTX 9.x.
+constexpr int kNewestPtx = (((CUDART_VERSION / 1000) - 4) * 10) + (CUDART_VERSION % 1000 / 10);
+
 // Machine code runs within its major version; PTX can be compiled for any later device.
 bool suits_device(const Image& image) {
-  constexpr int kArchitecture = (device_model::kMajor * 10) + device_model::kMinor;
   return image.architecture <= kArchitecture &&
          (image.is_ptx || image.architecture / 10 == device_model::kMajor);
 }
@@ -31,12 +36,30 @@ std::string_view choose_ptx(std::string_view fat_binary) {
     }
   }
   require(newest_ptx != nullptr || has_machine_code, cudaErrorNoKernelImageForDevice);
+  require(has_machine_code || system().machine.compiles_ptx, cudaErrorJitCompilationDisabled);
   if (newest_ptx == nullptr) not_emulated("machine code; build with PTX, as -arch=sm_75 does");
   if (newest_ptx->is_compressed) not_emulated("compressed PTX; build with --no-compress");
   return newest_ptx->contents;
 }
 
 }  // namespace
+
+Module Module::from_text(std::string_view text) {
+  if (text.starts_with("\177ELF") || text.starts_with("\x50\xed\x55\xba")) {
+    not_emulated("loading a cubin or a fat binary at run time");
+  }
+  require(ptx::Lexer(text).peek() == ".version", cudaErrorInvalidKernelImage);
+  require(system().machine.compiles_ptx, cudaErrorJitCompilationDisabled);
+  Module module("");
+  try {
+    const ptx::Module& parsed = module.syntax_.emplace(ptx::parse(text));
+    require(parsed.version <= kNewestPtx, cudaErrorUnsupportedPtxVersion);
+    require(parsed.target <= kArchitecture, cudaErrorInvalidPtx);
+  } catch (const ptx::SyntaxError&) {
+    throw Refusal{cudaErrorInvalidPtx};
+  }
+  return module;
+}
 
 const ptx::Module& Module::syntax() {
   try {

@@ -1,8 +1,7 @@
-// The device code that a program has registered. Everything here needs the monitor.
+// The device code that a program has registered or loaded. Everything here needs the monitor.
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +12,10 @@ namespace gpufault::emulator {
 
 class Module {
  public:
+  // Code that nvcc put into the program.
   explicit Module(std::string_view fat_binary) : fat_binary_(fat_binary) {}
+  // Code that the program supplies itself, judged as the driver's compiler would. Throws Refusal.
+  static Module from_text(std::string_view text);
 
   // Parses on first use. Throws Refusal where a GPU would find nothing that it can run.
   const ptx::Module& syntax();

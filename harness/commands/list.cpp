@@ -3,6 +3,8 @@
 #include "harness/commands/command.h"
 #include "harness/model/json.h"
 #include "harness/report/case_list.h"
+#include "harness/report/catalogue_page.h"
+#include "harness/report/coverage_table.h"
 #include "harness/runner/installation.h"
 
 namespace gpufault {
@@ -11,18 +13,32 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   gpufault list                 every case
   gpufault list device-faults   one family
+  gpufault list --coverage      every error code: its cases, or why it has none
   gpufault list --json          with expectations, fixes and sources of evidence)";
 
 struct ListFlags {
   std::vector<std::string> patterns;
   bool json = false;
+  bool markdown = false;
+  bool coverage = false;
 };
 
-ExitCode execute(const ListFlags& flags) {
-  const Catalogue catalogue = Installation::of_this_program().read_catalogue();
+std::string listing(const ListFlags& flags) {
+  const Installation installation = Installation::of_this_program();
+  const Catalogue catalogue = installation.read_catalogue();
+  if (flags.coverage) {
+    if (!flags.patterns.empty())
+      throw UsageError("--coverage is of the whole suite, and takes no pattern");
+    const Coverage coverage = measure_coverage(catalogue, installation.read_recorded_runs());
+    return flags.json ? to_json(coverage) : format_coverage(coverage, Terminal::of(stdout));
+  }
   const CaseList list{.cases = catalogue.select(flags.patterns)};
-  print_or_throw(flags.json ? to_json(list)
-                            : format_case_list(list.cases, catalogue, Terminal::of(stdout)));
+  if (flags.markdown) return format_catalogue_page(list.cases, catalogue);
+  return flags.json ? to_json(list) : format_case_list(list.cases, catalogue, Terminal::of(stdout));
+}
+
+ExitCode execute(const ListFlags& flags) {
+  print_or_throw(listing(flags));
   return ExitCode::kAsExpected;
 }
 
@@ -33,7 +49,11 @@ Command add_list_command(CLI::App& program) {
   CLI::App& parser = *program.add_subcommand("list", "Show the catalogue of cases");
 
   parser.add_option("PATTERN", flags->patterns, "Case names, families or globs")->type_name("");
-  parser.add_flag("--json", flags->json, "Print JSON");
+  CLI::Option* json = parser.add_flag("--json", flags->json, "Print JSON");
+  CLI::Option* coverage =
+      parser.add_flag("--coverage", flags->coverage, "Account for every error code of the toolkit");
+  parser.add_flag("--markdown", flags->markdown, "Print the catalogue's page")
+      ->excludes(json, coverage);
   return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
 }
 

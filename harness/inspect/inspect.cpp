@@ -57,6 +57,9 @@ cudaError_t add_device(int ordinal, int device_count, Inventory& inventory) {
   device.mps = attribute(kMpsEnabled, ordinal) != 0;
   device.mig = device.name.find(" MIG ") != std::string::npos;
   device.watchdog = attribute(cudaDevAttrKernelExecTimeout, ordinal) != 0;
+  device.ipc = attribute(cudaDevAttrIpcEventSupport, ordinal) != 0;
+  device.memory_pools = attribute(cudaDevAttrMemoryPoolsSupported, ordinal) != 0;
+  device.cooperative_launch = attribute(cudaDevAttrCooperativeLaunch, ordinal) != 0;
   if (attribute(cudaDevAttrPageableMemoryAccess, ordinal) != 0) {
     const bool ats = attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, ordinal) != 0;
     device.pageable_access = ats ? PageableAccess::kAts : PageableAccess::kHmm;

@@ -31,6 +31,9 @@ struct Device {
   bool mps = false;
   bool mig = false;
   bool watchdog = false;
+  bool ipc = false;
+  bool memory_pools = false;
+  bool cooperative_launch = false;
   PageableAccess pageable_access = PageableAccess::kNone;
   std::vector<int> peers;  // the ordinals of the devices whose memory this one can reach
 };

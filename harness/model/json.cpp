@@ -94,6 +94,7 @@ Document from_json(std::string_view text) {
 template std::string to_json(const RunResult&);
 template std::string to_json(const Catalogue&);
 template std::string to_json(const CaseList&);
+template std::string to_json(const Coverage&);
 template std::string to_json(const Inventory&);
 template RunResult from_json(std::string_view);
 template Catalogue from_json(std::string_view);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/model/coverage.h"
 #include "harness/model/run_result.h"
 
 namespace gpufault {
@@ -13,7 +14,8 @@ struct CaseList {
   std::vector<CaseInfo> cases;
 };
 
-// For RunResult, Catalogue, CaseList and Inventory. Bytes that are not UTF-8 become U+FFFD.
+// For RunResult, Catalogue, CaseList, Coverage and Inventory. Bytes that are not UTF-8 become
+// U+FFFD.
 template <typename Document>
 std::string to_json(const Document& document);
 

@@ -49,6 +49,21 @@ void fields(Catalogue& catalogue, auto& field) {
 
 void fields(CaseList& list, auto& field) { field("cases", list.cases); }
 
+void fields(CodeCoverage& code, auto& field) {
+  fields(code.error, field);
+  field("cases", code.cases);
+  field("kills_context", code.kills_context);
+  field("provoked_on_emulator", code.provoked_on_emulator);
+  field("seen_without_gpu", code.seen_without_gpu);
+  field("seen_on_gpu", code.seen_on_gpu);
+  field("why_no_case", code.why_no_case);
+}
+
+void fields(Coverage& coverage, auto& field) {
+  field("case_count", coverage.case_count);
+  field("codes", coverage.codes);
+}
+
 void fields(Device& device, auto& field) {
   field("name", device.name);
   field("uuid", device.uuid);
@@ -57,6 +72,9 @@ void fields(Device& device, auto& field) {
   field("mps", device.mps);
   field("mig", device.mig);
   field("watchdog", device.watchdog);
+  field("ipc", device.ipc);
+  field("memory_pools", device.memory_pools);
+  field("cooperative_launch", device.cooperative_launch);
   field("pageable_access", device.pageable_access);
   field("peers", device.peers);
 }

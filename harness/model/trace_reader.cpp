@@ -6,10 +6,6 @@
 namespace gpufault {
 namespace {
 
-std::span<const wire::Call> calls_of(const wire::Trace& trace) {
-  return std::span(trace.calls).first(std::min<std::size_t>(trace.call_count, trace.calls.size()));
-}
-
 std::optional<CudaError> error_of(const wire::Call& call, const Catalogue& catalogue) {
   if (call.code == 0) return std::nullopt;
   return catalogue.error_with_code(call.code);
@@ -18,10 +14,8 @@ std::optional<CudaError> error_of(const wire::Call& call, const Catalogue& catal
 void measure_fault(const wire::Trace& trace, const wire::Call& report, Latency& latency) {
   if (trace.marker_ns != 0 && trace.marker_ns < report.end_ns) {
     latency.fault_to_report_ns = report.end_ns - trace.marker_ns;
-  } else if (trace.watcher_note.length > 0) {
+  } else {
     latency.note = trace.watcher_note.view();
-  } else if (trace.context == ContextState::kLost) {
-    latency.note = "the marker was not seen before the report";
   }
 }
 
@@ -51,7 +45,7 @@ void read_report(const wire::Trace& trace, std::span<const wire::Call> calls,
 bool is_well_formed(const wire::Trace& trace) {
   return trace.magic == wire::kTraceMagic && is_valid(trace.backend) && is_valid(trace.ending) &&
          is_valid(trace.context) && is_valid(trace.data) &&
-         std::ranges::all_of(calls_of(trace), [](const wire::Call& call) {
+         std::ranges::all_of(trace.recorded_calls(), [](const wire::Call& call) {
            return is_valid(call.role) && call.begin_ns >= 0 && call.end_ns >= call.begin_ns;
          });
 }
@@ -64,7 +58,7 @@ void read_trace(const wire::Trace& trace, const Catalogue& catalogue, TrialRecor
   if (trace.data != DataState::kUnchecked && trace.ending == wire::Ending::kFinished) {
     trial.data_checked = trace.detail.view();
   }
-  const auto calls = calls_of(trace);
+  const auto calls = trace.recorded_calls();
   const auto trigger = std::ranges::find(calls, CallRole::kTrigger, &wire::Call::role);
   for (const wire::Call& call : calls) {
     const std::int64_t origin_ns = (trigger != calls.end() ? *trigger : calls.front()).begin_ns;

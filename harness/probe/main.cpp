@@ -27,9 +27,11 @@ void run_trial(const TrialSettings& settings) {
   const bool warm = kCase.startup == Startup::kWarm;
   const bool runs_buggy_kernel = warm && kCase.hazard != Hazard::kNone;
 
+  const bool times_fault = runs_buggy_kernel && kCase.expect.stage == Stage::kLater;
+
   Equipment equipment;
   std::optional<Watcher> watcher;
-  if (runs_buggy_kernel) {
+  if (times_fault) {
     // Lazy loading would put the module's load, and its synchronize, inside the timed launch.
     setenv("CUDA_MODULE_LOADING", "EAGER", 1);
     equipment.watcher = &watcher.emplace();
@@ -38,10 +40,8 @@ void run_trial(const TrialSettings& settings) {
     create_context();
     PROBE_SETUP(cudaStreamCreate(&equipment.stream));
   }
-  if (runs_buggy_kernel) {
-    prove_kernels_run(equipment.stream);
-    add_marker(equipment, settings.delay_us);
-  }
+  if (runs_buggy_kernel) prove_kernels_run(equipment.stream);
+  if (times_fault) add_marker(equipment, settings.delay_us);
   Trial trial(settings, equipment);
   run(trial);
   check_context(warm);

@@ -13,8 +13,7 @@ namespace gpufault::probe {
 int print_trace(const wire::Trace& finished) {
   std::printf("back end: %s\n", name_of(finished.backend));
   bool failed = finished.ending != wire::Ending::kFinished || finished.data == DataState::kWrong;
-  const std::size_t count = std::min<std::size_t>(finished.call_count, finished.calls.size());
-  for (const wire::Call& call : std::span(finished.calls).first(count)) {
+  for (const wire::Call& call : finished.recorded_calls()) {
     if (call.role == CallRole::kSetup && call.code == cudaSuccess) continue;
     std::printf("%-9s %-28s %s (%d)\n", name_of(call.role), call.readable_name().c_str(),
                 cudaGetErrorName(static_cast<cudaError_t>(call.code)), call.code);

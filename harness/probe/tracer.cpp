@@ -72,6 +72,11 @@ void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_n
   ++log.call_count;
 }
 
+bool error_was_reported() {
+  const wire::Trace& log = trace();
+  return std::ranges::any_of(log.recorded_calls(), wire::is_report);
+}
+
 void stop(wire::Ending ending, std::string_view reason) {
   trace().detail.assign(reason);
   throw Stop{ending};

@@ -41,6 +41,9 @@ bool has_runner();
 
 void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns);
 
+// Whether the trigger, or a call after it, has failed.
+bool error_was_reported();
+
 [[noreturn]] void stop(wire::Ending ending, std::string_view reason);
 
 // Runs a call, or a <<<>>> launch. A launch returns nothing, so its result is read from the

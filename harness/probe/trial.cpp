@@ -11,7 +11,7 @@ void Trial::start_watcher() const {
 }
 
 bool Trial::observe() {
-  if (trigger_result_ != cudaSuccess) return false;
+  if (error_was_reported()) return false;
   return PROBE_CALL(CallRole::kLater, cudaDeviceSynchronize()) == cudaSuccess;
 }
 

@@ -33,8 +33,7 @@ class Trial {
   template <typename Call>
   cudaError_t trigger(CallSite site, const Call& call) {
     start_watcher();
-    trigger_result_ = traced(CallRole::kTrigger, site, call);
-    return trigger_result_;
+    return traced(CallRole::kTrigger, site, call);
   }
 
   // Looks for the error with the chosen observer. True if the work completed without one.
@@ -45,7 +44,6 @@ class Trial {
 
   TrialSettings settings_;
   Equipment equipment_;
-  cudaError_t trigger_result_ = cudaSuccess;
 };
 
 // States whether the computed data is right. A twin's must be, and a silent failure's must not.

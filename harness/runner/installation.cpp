@@ -1,5 +1,6 @@
 #include "harness/runner/installation.h"
 
+#include "harness/model/failure.h"
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
 #include "harness/wire/layout.h"
@@ -19,6 +20,19 @@ Catalogue Installation::read_catalogue() const {
                              "' has no usable catalogue: " + error.what() +
                              ". Keep bin/ beside lib/, libexec/ and share/.");
   }
+}
+
+std::vector<RunResult> Installation::read_recorded_runs() const {
+  std::vector<RunResult> runs;
+  for (const auto& entry : std::filesystem::directory_iterator(root / layout::kRuns)) {
+    if (entry.path().extension() != ".json") continue;
+    try {
+      runs.push_back(from_json<RunResult>(read_file(entry.path())));
+    } catch (const UsageError& error) {
+      throw UsageError("'" + entry.path().string() + "' is no result file: " + error.what());
+    }
+  }
+  return runs;
 }
 
 std::filesystem::path Installation::case_program(const std::string& name) const {

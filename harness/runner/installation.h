@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "harness/model/catalogue.h"
+#include "harness/model/run_result.h"
 
 namespace gpufault {
 
@@ -14,6 +14,7 @@ struct Installation {
   static Installation of_this_program();
 
   [[nodiscard]] Catalogue read_catalogue() const;
+  [[nodiscard]] std::vector<RunResult> read_recorded_runs() const;
   [[nodiscard]] std::filesystem::path case_program(const std::string& name) const;
   [[nodiscard]] bool has_stub_driver() const;
 };

@@ -8,7 +8,9 @@
 
 namespace gpufault {
 
-// The reason to skip a case, if the target lacks something that it declares.
-std::optional<std::string> first_unmet_need(const CaseInfo& info, const Target& target);
+// The reason to skip a case, if those devices of that machine lack something that it declares.
+std::optional<std::string> first_unmet_need(const CaseInfo& info, const Target& target,
+                                            const Machine& machine,
+                                            const std::vector<int>& ordinals);
 
 }  // namespace gpufault

@@ -1,5 +1,7 @@
 #include "harness/runner/plan.h"
 
+#include <utility>
+
 #include "harness/runner/needs.h"
 
 namespace gpufault {
@@ -20,8 +22,37 @@ std::optional<std::string> why_too_hazardous(const PlannedTrial& trial, const Ta
   return std::nullopt;
 }
 
-void place_on_devices(PlannedTrial& trial, const Target& target, const RunOptions& options) {
+// The sets of devices that the case could be given. A second real GPU must be named by the user.
+std::vector<std::vector<int>> device_choices(const CaseInfo& info, const Machine& machine,
+                                             const std::vector<int>& named) {
+  const int first = named.empty() ? 0 : named.front();
+  if (info.gpus < 2) return {{first}};
+  if (named.size() == 2) return {named};
+  std::vector<std::vector<int>> pairs;
+  for (int second = 0; machine.name && std::cmp_less(second, machine.devices.size()); ++second) {
+    if (second != first) pairs.push_back({first, second});
+  }
+  return pairs;
+}
+
+// Takes the first machine and devices that meet the case's needs.
+void choose_devices(PlannedTrial& trial, const Target& target, const RunOptions& options) {
   const CaseInfo& info = *trial.info;
+  trial.skip_reason = "needs two GPUs, named as in --device 0,1";
+  for (const Machine& machine : target.machines) {
+    for (const std::vector<int>& devices : device_choices(info, machine, options.devices)) {
+      // A driverless case's needs are those of its failure. Its twin only needs a device.
+      trial.skip_reason =
+          info.is_driverless() ? std::nullopt : first_unmet_need(info, target, machine, devices);
+      if (trial.skip_reason) continue;
+      trial.placement.machine = machine.name;
+      trial.placement.devices = devices;
+      return;
+    }
+  }
+}
+
+void place_on_devices(PlannedTrial& trial, const Target& target, const RunOptions& options) {
   const bool is_real = target.inventory.backend == Backend::kCuda;
   trial.placement.backend = target.inventory.backend;
   if (target.inventory.devices.empty()) {
@@ -29,12 +60,7 @@ void place_on_devices(PlannedTrial& trial, const Target& target, const RunOption
     trial.skip_reason = "needs a GPU: " + explain_no_devices(target.inventory);
     return;
   }
-  std::vector<int> devices = options.devices.empty() ? std::vector{0} : options.devices;
-  devices.resize(1);
-  trial.placement.devices = devices;
-  if (!is_real) trial.placement.machine = "default";
-  // A driverless case's needs are those of its failure. Its twin only needs a device.
-  if (!info.is_driverless()) trial.skip_reason = first_unmet_need(info, target);
+  choose_devices(trial, target, options);
   if (!trial.skip_reason && is_real && !options.allow_disruptive) {
     trial.skip_reason = why_too_hazardous(trial, target);
   }
@@ -56,7 +82,7 @@ PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, con
   PlannedTrial trial{.info = &info, .settings = applicable(settings, info)};
   if (info.is_driverless() && !settings.fixed) {
     trial.placement = {.backend = Backend::kCuda, .devices = std::vector<int>{}};
-    trial.skip_reason = first_unmet_need(info, target);
+    trial.skip_reason = first_unmet_need(info, target, {}, {});
   } else {
     place_on_devices(trial, target, options);
   }

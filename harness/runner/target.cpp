@@ -70,6 +70,7 @@ Target find_target(const Installation& installation, const RunOptions& options,
   Target target{.has_stub_driver = installation.has_stub_driver()};
   if (options.backend.value_or(gpu_sign ? Backend::kCuda : Backend::kEmulator) == Backend::kCuda) {
     target.inventory = target.nvidia = inspect(installation, {.backend = Backend::kCuda}, options);
+    target.machines = {{.devices = target.inventory.devices}};
     // With --backend cuda, GPUs that the user has hidden are absent and not broken.
     const bool hidden = options.backend && inherited.contains("CUDA_VISIBLE_DEVICES") &&
                         target.nvidia.error && target.nvidia.error->name == "cudaErrorNoDevice";
@@ -80,7 +81,12 @@ Target find_target(const Installation& installation, const RunOptions& options,
           ". To go on without it, use --backend emulator (make run BACKEND=emulator)";
     }
   } else {
-    target.inventory = inspect(installation, {.backend = Backend::kEmulator}, options);
+    for (const char* name : {"default", "no-ipc"}) {
+      const Inventory found =
+          inspect(installation, {.backend = Backend::kEmulator, .machine = name}, options);
+      if (target.machines.empty()) target.inventory = found;
+      target.machines.push_back({.name = name, .devices = found.devices});
+    }
     target.nvidia =
         inspect(installation, {.backend = Backend::kCuda, .devices = std::vector<int>{}}, options);
   }

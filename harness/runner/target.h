@@ -10,9 +10,16 @@
 
 namespace gpufault {
 
+// The real machine, or one of the emulator's.
+struct Machine {
+  std::optional<std::string> name;  // the emulator's
+  std::vector<Device> devices;
+};
+
 struct Target {
-  Inventory inventory;  // of the chosen back end
-  Inventory nvidia;     // of NVIDIA's libraries, which driverless cases use on either
+  std::vector<Machine> machines;  // the one that `inventory` describes comes first
+  Inventory inventory;            // of the chosen back end
+  Inventory nvidia;               // of NVIDIA's libraries, which driverless cases use on either
   Environment environment;
   bool has_stub_driver = false;
   // Set where the machine has a GPU that CUDA cannot use. Falling back to the emulator would hide

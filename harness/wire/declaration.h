@@ -36,7 +36,40 @@ constexpr auto names_of(Evidence) { return std::array{"unknown", "reported", "do
 enum class Need : std::uint8_t {
   kDriverLibrary,  // a libcuda that the runtime accepts, with or without a GPU
   kStubLibrary,    // the toolkit's stub of libcuda
+  kOlderDriver,    // a libcuda from an earlier major release than the runtime
+  kPtxJit,         // a driver that can compile this toolkit's PTX
+  kLibraryApi,     // cudaLibrary*, from CUDA 12.8
+  kCapability80,   // at least that compute capability
+  kCapability90,
+  kPeerAccess,  // from the first GPU to the second
+  kNoPeerAccess,
+  kIpc,
+  kNoIpc,
+  kMemoryPools,
+  kCooperativeLaunch,
+  kNoPageableAccess,  // no HMM or ATS
+  kTwoContexts,       // two processes on the GPU at once
+  kWatchdog,
+  kRegisterCounts,  // real machine code
 };
-constexpr auto names_of(Need) { return std::array{"driver-library", "stub-library"}; }
+constexpr auto names_of(Need) {
+  return std::array{"driver-library",
+                    "stub-library",
+                    "older-driver",
+                    "ptx-jit",
+                    "library-api",
+                    "capability-8.0",
+                    "capability-9.0",
+                    "peer-access",
+                    "no-peer-access",
+                    "ipc",
+                    "no-ipc",
+                    "memory-pools",
+                    "cooperative-launch",
+                    "no-pageable-access",
+                    "two-contexts",
+                    "watchdog",
+                    "register-counts"};
+}
 
 }  // namespace gpufault

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -96,10 +97,14 @@ struct Trace {
   ContextState context;
   DataState data;
   FixedText<254> detail;        // why it did not finish, or which data was checked
-  FixedText<126> watcher_note;  // why no thread watched the fault marker
+  FixedText<126> watcher_note;  // what to say if the marker gives no time
   std::int64_t marker_ns;
   std::uint32_t call_count;  // above the capacity when calls were lost
   std::array<Call, 256> calls;
+
+  [[nodiscard]] std::span<const Call> recorded_calls() const {
+    return std::span(calls).first(std::min<std::size_t>(call_count, calls.size()));
+  }
 };
 static_assert(std::is_trivially_copyable_v<Trace>);
 

@@ -62,8 +62,7 @@ EMULATOR_TEST(Faults, CallsSucceedUntilTheFaultAndFailEverAfter) {
 }
 
 EMULATOR_TEST(Faults, AFaultEndsKernelsInOtherStreams) {
-  cudaStream_t other = nullptr;
-  OK(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
+  cudaStream_t other = new_stream(cudaStreamNonBlocking);
   const Gate never_opened(other);
   OK(launch(poke, {}, nullptr, 0, 7));
   EXPECT_EQ(cudaStreamSynchronize(other), cudaErrorIllegalAddress);

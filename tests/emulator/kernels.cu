@@ -35,7 +35,7 @@ __global__ void number_threads(unsigned* out) {
 }
 
 __global__ void sum_by_blocks(const int* values, int* total) {
-  extern __shared__ int partial[];  // NOLINT(modernize-avoid-c-arrays): CUDA's only form
+  extern __shared__ int partial[];
   partial[threadIdx.x] = values[global_index()];
   for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
     __syncthreads();

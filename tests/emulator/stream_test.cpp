@@ -2,12 +2,6 @@
 
 namespace {
 
-cudaStream_t new_stream(unsigned flags) {
-  cudaStream_t stream = nullptr;
-  EXPECT_EQ(cudaStreamCreateWithFlags(&stream, flags), cudaSuccess);
-  return stream;
-}
-
 cudaEvent_t record_event(cudaStream_t stream) {
   cudaEvent_t event = nullptr;
   EXPECT_EQ(cudaEventCreate(&event), cudaSuccess);

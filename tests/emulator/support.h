@@ -50,6 +50,12 @@ std::vector<T> download(const T* memory, std::size_t count) {
   return values;
 }
 
+inline cudaStream_t new_stream(unsigned flags) {
+  cudaStream_t stream = nullptr;
+  EXPECT_EQ(cudaStreamCreateWithFlags(&stream, flags), cudaSuccess);
+  return stream;
+}
+
 // Holds a stream until it is opened, so that tests can assert order without waiting on a clock.
 class Gate {
  public:

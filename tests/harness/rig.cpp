@@ -40,9 +40,9 @@ void Rig::add_case(const CaseInfo& info, const std::string& child_program) {
   fs::create_symlink(BUILD_ROOT "/tests/" + child_program, root / layout::kCases / info.name);
 }
 
-void Rig::mock_gpus(const std::vector<Device>& devices) {
+void Rig::mock_gpus(const std::vector<Device>& devices, Version toolkit) {
   make_own_installation();
-  const Inventory inventory{.toolkit = {13, 0}, .driver_level = Version{13, 0}, .devices = devices};
+  const Inventory inventory{.toolkit = toolkit, .driver_level = Version{13, 0}, .devices = devices};
   fs::remove(root / layout::kInspect);
   scratch.write(layout::kInspect, "#!/bin/sh\ncat <<'END'\n" + to_json(inventory) + "END\n");
   fs::permissions(root / layout::kInspect, fs::perms::owner_all);

@@ -51,7 +51,7 @@ class Rig : public ::testing::Test {
 
   // From the first call of these on, the installation holds only the test's own cases.
   void add_case(const CaseInfo& info, const std::string& child_program);
-  void mock_gpus(const std::vector<Device>& devices);
+  void mock_gpus(const std::vector<Device>& devices, Version toolkit = {13, 0});  // on driver 13.0
 
   // Both hide real GPUs. `run` adds --out, and checks the result against the schema.
   [[nodiscard]] ProcessResult gpufault(Words arguments) const;

@@ -68,6 +68,28 @@ TEST_F(SharedGpu, ATrialSeesOnlyItsOwnGpuWithinTheInheritedList) {
   EXPECT_EQ(on_gpu({"refused", "--device", "2"}).status, 2);
 }
 
+TEST_F(SharedGpu, ASecondGpuIsUsedOnlyIfTheUserNamesIt) {
+  add_case({.name = "pair", .gpus = 2}, "mock-gpu-case");
+  EXPECT_THAT(on_gpu({"pair"}).result.trials.at(0).reason, HasSubstr("--device 0,1"));
+  EXPECT_EQ(on_gpu({"pair", "--device", "1,0"}).result.trials.at(0).output, "sees 1,0\n");
+  EXPECT_EQ(on_gpu({"refused", "--device", "1,0"}).result.trials.at(0).output, "sees 1\n");
+}
+
+TEST_F(SharedGpu, UnmetNeedsSkipWithTheirReasons) {
+  add_case({.name = "need-contexts", .needs = {Need::kTwoContexts}}, "mock-gpu-case");
+  add_case({.name = "need-jit", .needs = {Need::kPtxJit}}, "mock-gpu-case");
+  add_case({.name = "need-no-hmm", .needs = {Need::kNoPageableAccess}}, "mock-gpu-case");
+  EXPECT_THAT(which_ran(on_gpu({"need-*"})), ElementsAre(true, true, true));
+  mock_gpus({{.uuid = uuid(0),
+              .compute_mode = ComputeMode::kExclusiveProcess,
+              .pageable_access = PageableAccess::kHmm}},
+            {13, 2});
+  const std::vector<TrialRecord> trials = on_gpu({"need-*"}).result.trials;
+  EXPECT_THAT(trials.at(0).reason, HasSubstr("compute mode"));
+  EXPECT_THAT(trials.at(1).reason, HasSubstr("a driver as new as the toolkit"));
+  EXPECT_THAT(trials.at(2).reason, HasSubstr("HMM"));
+}
+
 TEST_F(SharedGpu, AFailedHealthCheckStopsTheRunAndKeepsItsResult) {
   variables["MOCK_faults"] = "unhealthy";
   const Outcome outcome = on_gpu({"--repeat", "2"});

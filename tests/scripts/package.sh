@@ -27,5 +27,6 @@ if ldd "$home/bin/gpufault" | grep libcuda; then
 fi
 
 cd /
+"$home/bin/gpufault" list --coverage | grep -E '^ +[1-9][0-9]+ provoked on the emulator'
 env -i "$home/bin/gpufault" run --backend emulator --out "$scratch/run.json"
 env -i "$home/bin/gpufault" run --backend emulator --fixed --out "$scratch/twins.json"

@@ -1,0 +1,32 @@
+// A recursion that is fine on a CPU meets a thread's stack of 1 KiB. The documents name 714 for
+// this, which nobody is known to have seen returned; the other two codes have been, or may be.
+#include <numeric>
+
+#include "harness/probe/case.h"
+#include "kernels/chain_length.cuh"
+
+const Case kCase{
+    .summary = "A kernel recurses along a long list",
+    .fix = "Walk the list with a loop",
+    .hazard = Hazard::kContext,
+    .expect = {.errors = {cudaErrorHardwareStackError, cudaErrorIllegalAddress,
+                          cudaErrorLaunchFailure},
+               .stage = Stage::kLater,
+               .context_lost = true},
+    .evidence =
+        {Evidence::kDocumented,
+         "driver_types.h, cudaErrorHardwareStackError; 719 in celeritas-project/celeritas#614"},
+};
+
+void run(Trial& trial) {
+  constexpr int kLinks = 100'000;
+  std::vector<int> host_next(kLinks);
+  std::iota(host_next.begin(), host_next.end(), 1);
+  host_next.back() = -1;
+  const DeviceArray<int> next(host_next);
+  const DeviceArray<int> length(1);
+  const auto chain_length = trial.fixed() ? chain_length_by_loop : chain_length_by_recursion;
+
+  TRIGGER(chain_length<<<1, 1, 0, trial.stream()>>>(next.get(), length.get(), trial.marker()));
+  if (trial.observe()) check_data(length.read()[0] == kLinks, "the list's length");
+}

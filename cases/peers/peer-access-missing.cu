@@ -1,0 +1,33 @@
+// Code that was written on a machine whose GPUs are all linked runs on one where this pair is not.
+// Enabling peer access fails, nobody looks, and a kernel reads the other GPU's memory.
+#include "harness/probe/case.h"
+#include "kernels/load_at.cuh"
+
+const Case kCase{
+    .summary = "A kernel reads another GPU's memory where the pair has no peer access",
+    .fix = "Ask cudaDeviceCanAccessPeer, and copy the data over where it says no",
+    .hazard = Hazard::kContext,
+    .needs = {.gpus = 2, .features = {Need::kNoPeerAccess}},
+    .expect = {.errors = {cudaErrorIllegalAddress}, .stage = Stage::kLater, .context_lost = true},
+    .evidence = {Evidence::kReported, "facebookresearch/Detectron#32"},
+};
+
+void run(Trial& trial) {
+  SETUP(cudaSetDevice(1));
+  const DeviceArray<int> remote(1, 7);
+  SETUP(cudaSetDevice(0));
+  const DeviceArray<int> local_copy(1);
+  const DeviceArray<int> result(1);
+
+  int is_reachable = 1;
+  if (trial.fixed()) SETUP(cudaDeviceCanAccessPeer(&is_reachable, 0, 1));
+  if (is_reachable != 0) {
+    UNCHECKED(cudaDeviceEnablePeerAccess(1, 0));
+    UNCHECKED(cudaGetLastError());
+  } else {
+    SETUP(cudaMemcpyPeer(local_copy.get(), 0, remote.get(), 1, remote.bytes()));
+  }
+  const int* input = is_reachable != 0 ? remote.get() : local_copy.get();
+  TRIGGER(load_at<<<1, 1, 0, trial.stream()>>>(input, 0, result.get(), trial.marker()));
+  if (trial.observe()) check_data(result.read()[0] == 7, "the other GPU's value");
+}

@@ -1,0 +1,28 @@
+// Finds a kernel, and checks a launch against the device's limits. All of it throws Refusal.
+#pragma once
+
+#include <vector_types.h>
+
+#include <cstddef>
+
+#include "emulator/device/context.h"
+#include "emulator/ptx/grid.h"
+
+namespace gpufault::emulator {
+
+struct LaunchShape {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+// A launch of `function` that has no shape or arguments yet.
+ptx::Launch find_kernel(Context& context, const void* function);
+
+ptx::Launch prepare_launch(Context& context, const void* function, const LaunchShape& shape,
+                           void** arguments);
+
+// How many blocks of that size fit on a multiprocessor at once.
+int resident_blocks(const ptx::Kernel& kernel, std::uint64_t threads, std::size_t shared_bytes);
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace gpufault::probe {
+
+// A forked copy of the case. Its calls go into the same trace, while the parent waits.
+class WorkerProcess {
+ public:
+  // Forks now. The job runs when it is given its message.
+  explicit WorkerProcess(const std::function<void(const std::string& message)>& job);
+  ~WorkerProcess();
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+
+  // Returns when the worker has exited, static destructors and all.
+  void run(std::string_view message = "");
+
+ private:
+  pid_t worker_ = -1;
+  int socket_ = -1;
+};
+
+// The bytes of a value, as a message.
+template <typename T>
+std::string_view bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <typename T>
+T from_bytes(const std::string& message) {
+  T value{};
+  message.copy(reinterpret_cast<char*>(&value), sizeof value);
+  return value;
+}
+
+}  // namespace gpufault::probe

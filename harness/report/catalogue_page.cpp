@@ -1,0 +1,61 @@
+#include "harness/report/catalogue_page.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <string_view>
+
+#include "harness/report/case_list.h"
+#include "harness/report/terminal.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kIntroduction = R"(# Catalogue
+
+Made from the cases by `make docs`; do not edit. A case's source is `cases/FAMILY/NAME`.
+Where several codes are accepted, the likeliest is first. `any` marks a case that records its outcome
+and asserts nothing, and `none` a silent failure that proves its damage. `gpufault list --coverage`
+accounts for every other code.
+)";
+
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char letter : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~").find(letter) != std::string_view::npos) safe += '\\';
+    safe += letter;
+  }
+  return safe;
+}
+
+std::string conditions_of(const CaseInfo& info) {
+  std::vector<std::string> conditions;
+  if (info.hazard != Hazard::kNone)
+    conditions.push_back(fmt::format("hazard: {}", name_of(info.hazard)));
+  if (info.gpus != 1) conditions.emplace_back(info.is_driverless() ? "no GPU" : "two GPUs");
+  for (const Need need : info.needs) conditions.emplace_back(name_of(need));
+  return fmt::format("{}", fmt::join(conditions, ", "));
+}
+
+}  // namespace
+
+std::string format_catalogue_page(const std::vector<CaseInfo>& cases, const Catalogue& catalogue) {
+  std::string page = kIntroduction;
+  std::string family;
+  for (const CaseInfo& info : cases) {
+    if (info.family != family) {
+      family = info.family;
+      page += fmt::format(
+          "\n## {}\n\n| Case | Error | Mistake | Fix | Hazard and needs | Evidence |\n"
+          "|---|---|---|---|---|---|\n",
+          escaped(family));
+    }
+    page += fmt::format("| {} | {}{} | {} | {} | {} | {}: {} |\n", escaped(info.name),
+                        expected_codes(info, catalogue), info.context_lost ? "; context dies" : "",
+                        escaped(info.summary), escaped(info.fix), conditions_of(info),
+                        name_of(info.evidence), escaped(info.reference));
+  }
+  return page;
+}
+
+}  // namespace gpufault

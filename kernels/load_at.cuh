@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harness/probe/marker.h"
+
+// The value is stored, since a load that nothing uses is deleted.
+// sm_90: load_at keeps LDG
+static __global__ void load_at(const int* array, std::ptrdiff_t index, int* result,
+                               gpufault::probe::Marker marker) {
+  mark_fault(marker);
+  *result = array[index];
+}
