@@ -12,6 +12,8 @@ include(cmake/Toolkit.cmake)
 include(cmake/Options.cmake)
 include(cmake/Layout.cmake)
 
+find_package(benchmark 1.6 REQUIRED)
+
 add_subdirectory(harness)
 add_subdirectory(emulator)
 add_subdirectory(kernels)
@@ -19,6 +21,7 @@ add_subdirectory(cases)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(benchmarks)
 endif()
 
 include(cmake/Package.cmake)

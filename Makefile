@@ -9,7 +9,7 @@ tools := .deps/env.sh
 with_tools := . ./$(tools) &&
 gpufault := build/bin/gpufault
 
-.PHONY: run test test-gpu build package docs lint format setup configure suite clean
+.PHONY: run test test-gpu build package bench docs lint format setup configure suite clean
 .NOTPARALLEL:
 
 run: suite
@@ -31,6 +31,9 @@ suite: configure
 
 package: build
 	@$(with_tools) cpack --preset default
+
+bench: build
+	@build/benchmarks/instrument-benchmark
 
 docs: suite
 	@$(gpufault) list --markdown >docs/catalogue.md

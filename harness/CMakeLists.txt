@@ -12,7 +12,8 @@ endfunction()
 gpufault_folder_library(probe gpufault_cudart gpufault_portable gpufault_portable_device_code)
 gpufault_folder_library(model fmt::fmt-header-only)
 gpufault_folder_library(runner gpufault_model)
-gpufault_folder_library(report gpufault_model)
+gpufault_folder_library(compare gpufault_model)
+gpufault_folder_library(report gpufault_compare)
 target_link_libraries(gpufault_model PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(gpufault_runner PUBLIC GPUFAULT_VERSION="${PROJECT_VERSION}")
 
@@ -29,6 +30,34 @@ gpufault_place(inspect libexec/gpufault)
 add_executable(health-check inspect/health_check.cpp)
 target_link_libraries(health-check PRIVATE gpufault_probe)
 gpufault_place(health-check libexec/gpufault)
+
+# Named as in wire/workloads.h.
+function(gpufault_workloads source)
+  add_library(gpufault_${source} OBJECT workloads/${source}.cpp)
+  target_link_libraries(gpufault_${source} PUBLIC gpufault_probe)
+  foreach(name IN LISTS ARGN)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE gpufault_${source})
+    gpufault_place(${name} libexec/gpufault/workloads)
+    add_dependencies(gpufault ${name})
+  endforeach()
+endfunction()
+gpufault_workloads(launches
+  launches-unchecked launches-last-error-each launches-sync-each launches-blocking)
+gpufault_workloads(new_context context-after-success context-after-fault)
+
+# Google Benchmark comes as a shared library, so an installation bundles it and what it needs. An
+# RPATH, unlike a RUNPATH, also serves those libraries' own needs.
+add_executable(benchmark-report benchmark_report/benchmark_report.cpp)
+target_link_libraries(benchmark-report PRIVATE gpufault_runner gpufault_compare benchmark::benchmark)
+target_link_options(benchmark-report PRIVATE "LINKER:--disable-new-dtags")
+set_target_properties(benchmark-report PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpufault"
+  BUILD_WITH_INSTALL_RPATH OFF INSTALL_RPATH "$ORIGIN/../../lib/gpufault/benchmark")
+install(TARGETS benchmark-report
+  RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so"
+  RUNTIME DESTINATION libexec/gpufault LIBRARY DESTINATION lib/gpufault/benchmark)
+add_dependencies(gpufault benchmark-report)
 
 # Even cudaGetErrorName initialises the driver, so the build hides the driver from it.
 add_executable(error-table inspect/error_table.cpp)

@@ -10,6 +10,7 @@ cxx=${CXX:-g++}
 prefix=
 # A Debian package, and a header that shows whether it is there.
 libraries=(
+  libbenchmark-dev:benchmark/benchmark.h
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/format.h
   nlohmann-json3-dev:nlohmann/json.hpp
@@ -18,7 +19,7 @@ libraries=(
   rapidjson-dev:rapidjson/schema.h
 )
 # Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
-conda_tools=(gxx=12 'cmake>=3.25' ninja cli11 fmt nlohmann_json gtest gmock rapidjson)
+conda_tools=(gxx=12 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json gtest gmock rapidjson)
 
 at_least() { # at_least MINIMUM VERSION
   printf '%s\n' "$1" "$2" | sort --check=quiet --version-sort

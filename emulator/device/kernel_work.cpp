@@ -1,5 +1,6 @@
 #include "emulator/device/kernel_work.h"
 
+#include <thread>
 #include <utility>
 
 #include "emulator/device/status.h"
@@ -88,6 +89,9 @@ void run_kernel(const ptx::Launch& launch, Context& context) {
   try {
     ptx::run_grid(launch, view);
   } catch (const ptx::Fault& fault) {
+    // A busy wait, since a sleep would add the timer's slack to a delay that is meant to be exact.
+    const auto report_time = fault.time + system().machine.report_delay;
+    while (std::chrono::steady_clock::now() < report_time) std::this_thread::yield();
     const auto entered = monitor().enter();
     context.kill(code_of(fault.kind));
   } catch (const ptx::Abandoned&) {

@@ -32,6 +32,16 @@ std::vector<DeviceId> parse_visible(std::string_view list) {
   return visible;
 }
 
+std::chrono::microseconds parse_delay(std::string_view text) {
+  std::uint32_t delay_us = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), delay_us);
+  if (error != std::errc{} || end != text.end()) {
+    not_emulated("GPUFAULT_EMULATOR_REPORT_DELAY_US='" + std::string(text) +
+                 "'; give whole microseconds");
+  }
+  return std::chrono::microseconds(delay_us);
+}
+
 }  // namespace
 
 Machine machine_from_environment() {
@@ -39,8 +49,10 @@ Machine machine_from_environment() {
   if (name != "default" && name != "no-ipc") not_emulated("a machine called '" + name + "'");
   return {.visible = parse_visible(variable("CUDA_VISIBLE_DEVICES", "0,1,2,3")),
           .launches_block = variable("CUDA_LAUNCH_BLOCKING") == "1",
+          .loads_eagerly = variable("CUDA_MODULE_LOADING") == "EAGER",
           .compiles_ptx = variable("CUDA_DISABLE_PTX_JIT") != "1",
-          .has_ipc = name != "no-ipc"};
+          .has_ipc = name != "no-ipc",
+          .report_delay = parse_delay(variable("GPUFAULT_EMULATOR_REPORT_DELAY_US", "0"))};
 }
 
 }  // namespace gpufault::emulator

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <vector>
 
@@ -29,11 +30,14 @@ enum class DeviceId : std::uint8_t {};
 struct Machine {
   std::vector<DeviceId> visible;  // by ordinal
   bool launches_block = false;
+  bool loads_eagerly = false;
   bool compiles_ptx = true;
   bool has_ipc = true;
+  std::chrono::microseconds report_delay{0};  // from a fault until the host can learn of it
 };
 
-// Reads CUDA's own variables, and GPUFAULT_EMULATOR_MACHINE: "default" or "no-ipc".
+// Reads CUDA's own variables, GPUFAULT_EMULATOR_MACHINE ("default" or "no-ipc") and
+// GPUFAULT_EMULATOR_REPORT_DELAY_US.
 Machine machine_from_environment();
 
 // Devices 0-1 and 2-3 are linked.

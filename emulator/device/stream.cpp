@@ -1,5 +1,7 @@
 #include "emulator/device/stream.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <thread>
 #include <utility>
@@ -34,6 +36,10 @@ void Stream::close() {
 }
 
 void Stream::serve() {
+  // A GPU never takes the CPU from the thread that launches. A batch thread does not either, so
+  // even on one CPU a launch returns, and the calls after it run, before the kernel does.
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &no_priority);
   auto entered = monitor().enter();
   while (true) {
     monitor().wait_until(

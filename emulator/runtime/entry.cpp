@@ -5,7 +5,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 #include <utility>
+
+#include "emulator/runtime/kernels.h"
 
 namespace gpufault::emulator {
 
@@ -27,6 +30,8 @@ ThreadState& this_thread() {
 }
 
 cudaError_t note_result(cudaError_t code) {
+  // A polling thread may share its CPU with the stream that it is waiting for.
+  if (code == cudaErrorNotReady) std::this_thread::yield();
   if (code != cudaSuccess && code != cudaErrorNotReady) this_thread().last_error = code;
   return code;
 }
@@ -40,7 +45,10 @@ DeviceId device_at(int ordinal) {
 Context& context_of(int ordinal) {
   const DeviceId device = device_at(ordinal);
   std::unique_ptr<Context>& context = system().contexts[device];
-  if (!context) context = std::make_unique<Context>(device);
+  if (!context) {
+    context = std::make_unique<Context>(device);
+    if (system().machine.loads_eagerly) load_every_module(*context);
+  }
   return *context;
 }
 

@@ -49,9 +49,11 @@ template <typename Body>
 cudaError_t with_driver(const Body& body) {
   try {
     reach_driver();
-    const auto entered = monitor().enter();
+    auto entered = monitor().enter();
     require(!system().machine.visible.empty(), cudaErrorNoDevice);
-    return note_result(result_of(body));
+    const cudaError_t code = result_of(body);
+    entered.unlock();
+    return note_result(code);
   } catch (const Refusal& refusal) {
     return note_result(refusal.code);
   } catch (const ptx::Unsupported& gap) {

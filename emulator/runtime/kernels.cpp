@@ -33,6 +33,16 @@ std::vector<std::byte> pack_arguments(const ptx::Code& code, void** arguments) {
 
 }  // namespace
 
+void load_every_module(Context& context) {
+  for (const auto& [host_stub, kernel] : registry().kernels) {
+    try {
+      context.program(kernel.module->syntax());
+    } catch (const Refusal&) {
+      continue;
+    }
+  }
+}
+
 ptx::Launch find_kernel(Context& context, const void* function) {
   const auto registered = registry().kernels.find(function);
   require(registered != registry().kernels.end(), cudaErrorInvalidDeviceFunction);

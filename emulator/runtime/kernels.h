@@ -16,6 +16,9 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
 };
 
+// A module that cannot be loaded is passed over: its error is for the launch to report.
+void load_every_module(Context& context);
+
 // A launch of `function` that has no shape or arguments yet.
 ptx::Launch find_kernel(Context& context, const void* function);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/App.hpp>
+#include <algorithm>
 #include <charconv>
 #include <sstream>
 #include <string>
@@ -62,6 +63,23 @@ void add_choice_flag(CLI::App& parser, const std::string& flag, const std::strin
   add_value_flag(parser, flag, "NAME",
                  help + ": " + choices_of<Enum>() + " (default " + name_of(value) + ")",
                  [=, &value](const std::string& text) { value = parse_choice<Enum>(flag, text); });
+}
+
+// Takes a list with commas, and may be given more than once.
+template <NamedEnum Enum>
+void add_choices_flag(CLI::App& parser, const std::string& flag, const std::string& help,
+                      std::vector<Enum>& values) {
+  const auto store = [=, &values](const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      const Enum value = parse_choice<Enum>(flag, name);
+      if (std::ranges::count(values, value) == 0) values.push_back(value);
+    }
+  };
+  parser
+      .add_option_function<std::vector<std::string>>(flag, store, help + ": " + choices_of<Enum>())
+      ->type_name("NAME,NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 }  // namespace gpufault

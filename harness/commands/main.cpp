@@ -14,6 +14,7 @@ constexpr const char* kExamples = R"(Examples:
   gpufault run                    trigger every failure, and save the result
   gpufault run assert-bad-label   just one
   gpufault list                   what there is
+  gpufault latency                how late a fault is reported
   gpufault run --help             a command's flags)";
 
 // Otherwise a file that we open could take a closed stream's number, and receive its text.
@@ -30,7 +31,8 @@ ExitCode dispatch(int count, char** arguments) {
                    "gpufault");
   program.set_version_flag("--version", "gpufault " GPUFAULT_VERSION);
   program.require_subcommand(0, 1);
-  const std::array commands{add_run_command(program), add_list_command(program)};
+  const std::array commands{add_run_command(program), add_list_command(program),
+                            add_latency_command(program), add_costs_command(program)};
   const auto help = [&] {
     const auto named = std::ranges::find_if(commands, is_named);
     return program.help() + (named != commands.end() ? named->examples : kExamples) + "\n";
@@ -44,7 +46,10 @@ ExitCode dispatch(int count, char** arguments) {
     print_or_throw(std::string(request.what()) + "\n");
     return ExitCode::kAsExpected;
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + " (see --help)");
+    const bool lacks_command = std::ranges::none_of(commands, is_named) && arguments[1][0] != '-';
+    throw UsageError(
+        (lacks_command ? "there is no command '" + std::string(arguments[1]) + "'" : error.what()) +
+        " (see --help)");
   }
   const auto named = std::ranges::find_if(commands, is_named);
   if (named != commands.end()) return named->execute();

@@ -22,9 +22,8 @@ struct RunFlags {
   TrialSettings settings;
 };
 
-std::string format_run(const RunResult& run) {
-  const Terminal terminal = Terminal::of(stdout);
-  return format_trial_table(run, terminal) + "\n" + format_trial_notes(run, terminal);
+std::string format_run(const RunResult& run, const Terminal& terminal) {
+  return format_trial_table(run, terminal) + "\n" + format_outputs(run, terminal);
 }
 
 ExitCode execute(const RunFlags& flags) {
@@ -41,12 +40,12 @@ Command add_run_command(CLI::App& program) {
   TrialSettings& settings = flags->settings;
   CLI::App& parser =
       *program.add_subcommand("run", "Trigger failures, and record how CUDA reports them");
-
+  add_pattern_argument(parser, flags->session);
   parser.add_flag("--fixed", settings.fixed, "Run each case's corrected twin");
   add_choice_flag(parser, "--observer", "How the host looks for a fault", settings.observer);
   add_choice_flag(parser, "--launch", "How a faulting kernel is launched", settings.launch);
-  add_number_flag(parser, "--delay-us", "Microseconds that a kernel waits before its fault",
-                  settings.delay_us, 0, kMaxDelayUs);
+  add_choice_flag(parser, "--schedule", "How the host waits", settings.schedule);
+  add_timing_flags(parser, flags->session);
   add_session_flags(parser, flags->session);
   return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
 }

@@ -8,6 +8,7 @@
 #include "harness/model/anonymize.h"
 #include "harness/model/json.h"
 #include "harness/report/run_summary.h"
+#include "harness/runner/benchmark_export.h"
 #include "harness/runner/host.h"
 #include "harness/runner/interrupt.h"
 
@@ -29,13 +30,23 @@ Session::Session(SessionFlags flags)
     : flags_(std::move(flags)),
       cases_(catalogue_.select(flags_.patterns)),
       out_(flags_.out.value_or(default_result_name())),
-      target_(find_target(installation_, flags_.options, find_gpu_sign("/"))) {}
+      benchmark_out_(flags_.benchmark_out),
+      target_(find_target(installation_, flags_.options, find_gpu_sign("/"))) {
+  if (benchmark_out_ && benchmark_out_->would_replace(out_)) {
+    throw UsageError("--out and --benchmark-out name the same file");
+  }
+}
 
-PlannedTrial Session::plan(const CaseInfo& info, const TrialSettings& settings) const {
+PlannedTrial Session::plan(const CaseInfo& info, TrialSettings settings) const {
+  // The emulator reports within microseconds, so a GPU's bound would only waste time there.
+  constexpr int kEmulatorBoundMs = 50;
+  const bool is_emulated = target_.inventory.backend == Backend::kEmulator;
+  settings.delay_us = flags_.delay_us;
+  settings.bound_ms = flags_.bound_ms.value_or(is_emulated ? kEmulatorBoundMs : settings.bound_ms);
   return plan_trial(info, settings, target_, flags_.options);
 }
 
-ExitCode Session::run(const Plan& round, Format format) const {
+ExitCode Session::run(const Plan& round, Format format, const std::string& description) const {
   // Whole rounds, so that drift during the run falls on every trial alike.
   Plan plan;
   for (int turn = 0; turn < flags_.repeat; ++turn)
@@ -51,18 +62,35 @@ ExitCode Session::run(const Plan& round, Format format) const {
     if (!flags_.options.backend && target_.inventory.backend == Backend::kEmulator) {
       progress.note("no sign of an NVIDIA GPU, so the emulator is used");
     }
+    if (!description.empty()) {
+      progress.note("plan: " + description + ": " + std::to_string(plan.size()) +
+                    " processes, interleaved");
+    }
     return run_plan(plan, target_, runner, progress);
   }();
 
   // Shown before it is saved, so that a full disk does not cost both.
-  if (!result.trials.empty()) write_text(stdout, format_backend(result) + "\n" + format(result));
+  if (!result.trials.empty()) {
+    const Terminal terminal = Terminal::of(stdout);
+    write_text(stdout, format_backend(result) + "\n" + format(result, terminal) +
+                           format_trial_notes(result, terminal));
+  }
   if (result.stopped_because) Progress().note("stopped: " + *result.stopped_because);
-  if (flags_.anonymous) anonymize(result);
-  out_.write(to_json(result));
-  write_text(stdout,
-             format_totals(result) + ". Result saved to " + printable(out_.path().string()) + "\n");
+  save(result);
   obey_interrupt();
   return exit_code_of(plan, result);
+}
+
+void Session::save(RunResult& result) const {
+  if (flags_.anonymous) anonymize(result);
+  const std::string json = to_json(result);
+  out_.write(json);
+  write_text(stdout,
+             format_totals(result) + ". Result saved to " + printable(out_.path().string()) + "\n");
+  if (!benchmark_out_ || result.trials.empty() || interrupt_signal() != 0) return;
+  benchmark_out_->write(to_benchmark_json(json, installation_));
+  write_text(stdout, "Samples for Google Benchmark saved to " +
+                         printable(benchmark_out_->path().string()) + "\n");
 }
 
 }  // namespace gpufault

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/report/terminal.h"
 #include "harness/runner/files.h"
 #include "harness/runner/suite.h"
 
@@ -14,7 +15,10 @@ struct SessionFlags {
   std::vector<std::string> patterns;
   RunOptions options;
   int repeat = 1;
+  int delay_us = 0;
+  std::optional<int> bound_ms;  // unset: what suits the back end
   std::optional<std::string> out;
+  std::optional<std::string> benchmark_out;
   bool anonymous = false;
 };
 
@@ -24,18 +28,22 @@ class Session {
   explicit Session(SessionFlags flags);
 
   [[nodiscard]] const std::vector<CaseInfo>& cases() const { return cases_; }
-  [[nodiscard]] PlannedTrial plan(const CaseInfo& info, const TrialSettings& settings) const;
+  [[nodiscard]] PlannedTrial plan(const CaseInfo& info, TrialSettings settings) const;
 
   // Runs `round` --repeat times over, prints format(run) and the totals, and saves the result.
-  using Format = std::string (*)(const RunResult& run);
-  ExitCode run(const Plan& round, Format format) const;
+  // A plan that is described is announced first.
+  using Format = std::string (*)(const RunResult& run, const Terminal& terminal);
+  [[nodiscard]] ExitCode run(const Plan& round, Format format,
+                             const std::string& description = "") const;
 
  private:
+  void save(RunResult& result) const;
   SessionFlags flags_;
   Installation installation_ = Installation::of_this_program();
   Catalogue catalogue_ = installation_.read_catalogue();
   std::vector<CaseInfo> cases_;
   OutputFile out_;
+  std::optional<OutputFile> benchmark_out_;
   Target target_;
 };
 

@@ -23,9 +23,29 @@ std::vector<int> parse_devices(const std::string& text) {
 
 }  // namespace
 
+void add_pattern_argument(CLI::App& parser, SessionFlags& flags) {
+  parser.add_option("PATTERN", flags.patterns, "Case names, families or globs")->type_name("");
+}
+
+void add_timing_flags(CLI::App& parser, SessionFlags& flags) {
+  add_number_flag(parser, "--delay-us", "Microseconds that a kernel waits before its fault",
+                  flags.delay_us, 0, kMaxDelayUs);
+  add_value_flag(parser, "--bound-ms", "N",
+                 "Milliseconds before an observer that does not wait gives up (default 1000; 50 on "
+                 "the emulator)",
+                 [&](const std::string& text) {
+                   flags.bound_ms = parse_number("--bound-ms", text, 1, kMaxBoundMs);
+                 });
+}
+
+void add_benchmark_flag(CLI::App& parser, SessionFlags& flags) {
+  add_value_flag(parser, "--benchmark-out", "FILE",
+                 "Also report the samples as Google Benchmark's JSON",
+                 [&](const std::string& text) { flags.benchmark_out = text; });
+}
+
 void add_session_flags(CLI::App& parser, SessionFlags& flags) {
   RunOptions& options = flags.options;
-  parser.add_option("PATTERN", flags.patterns, "Case names, families or globs")->type_name("");
   add_value_flag(parser, "--backend", "NAME",
                  "auto, cuda or emulator (default auto: the emulator if there is no sign of a GPU)",
                  [&](const std::string& text) {

@@ -122,6 +122,8 @@ void fields(Latency& latency, auto& field) {
   field("launch_to_report_ns", latency.launch_to_report_ns);
   field("fault_to_report_ns", latency.fault_to_report_ns);
   field("calls_between", latency.calls_between);
+  field("launch_to_completion_ns", latency.launch_to_completion_ns);
+  field("marker_to_completion_ns", latency.marker_to_completion_ns);
   field("note", latency.note);
 }
 
@@ -130,7 +132,9 @@ void fields(TrialRecord& trial, auto& field) {
   field("fixed", trial.settings.fixed);
   field("observer", trial.settings.observer);
   field("launch", trial.settings.launch);
+  field("schedule", trial.settings.schedule);
   field("delay_us", trial.settings.delay_us);
+  field("bound_ms", trial.settings.bound_ms);
   field("backend", trial.backend);
   field("machine", trial.machine);
   field("devices", trial.devices);
@@ -138,6 +142,7 @@ void fields(TrialRecord& trial, auto& field) {
   field("reason", trial.reason);
   field("error", trial.error);
   field("reported_by", trial.reported_by);
+  field("noticed", trial.noticed);
   field("stage", trial.stage);
   field("context_lost", trial.context_lost);
   field("context", trial.context);

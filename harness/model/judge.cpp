@@ -54,7 +54,9 @@ Difference compare_failure(const CaseInfo& expected, const TrialRecord& trial) {
     return expected.context_lost ? "expected the context to die, but it survived"
                                  : "expected the context to survive, but it died";
   }
-  if (trial.output.find(expected.output) == std::string::npos) {
+  // An assert's text is promised only to a synchronize that is the first to learn of it.
+  const bool text_is_due = trial.settings.observer <= Observer::kEventSync;
+  if (text_is_due && trial.output.find(expected.output) == std::string::npos) {
     return "expected the output to contain: " + expected.output;
   }
   return std::nullopt;

@@ -11,17 +11,21 @@ std::optional<CudaError> error_of(const wire::Call& call, const Catalogue& catal
   return catalogue.error_with_code(call.code);
 }
 
-void measure_fault(const wire::Trace& trace, const wire::Call& report, Latency& latency) {
-  if (trace.marker_ns != 0 && trace.marker_ns < report.end_ns) {
-    latency.fault_to_report_ns = report.end_ns - trace.marker_ns;
-  } else {
-    latency.note = trace.watcher_note.view();
-  }
+// Null unless the marker was seen first: never zero or less.
+std::optional<std::int64_t> since_marker(const wire::Trace& trace, std::int64_t time_ns) {
+  if (trace.marker_ns == 0 || trace.marker_ns >= time_ns) return std::nullopt;
+  return time_ns - trace.marker_ns;
 }
 
 // `calls` starts at the trigger.
 void read_report(const wire::Trace& trace, std::span<const wire::Call> calls,
                  const Catalogue& catalogue, TrialRecord& trial) {
+  Latency& latency = trial.latency;
+  const std::int64_t launch_ns = calls.front().begin_ns;
+  if (trace.completed_ns > launch_ns) {
+    latency.launch_to_completion_ns = trace.completed_ns - launch_ns;
+    latency.marker_to_completion_ns = since_marker(trace, trace.completed_ns);
+  }
   const auto report = std::ranges::find_if(calls, wire::is_report);
   if (report == calls.end()) {
     trial.stage = Stage::kNever;
@@ -30,14 +34,20 @@ void read_report(const wire::Trace& trace, std::span<const wire::Call> calls,
   trial.error = error_of(*report, catalogue);
   trial.reported_by = report->readable_name();
   trial.stage = report == calls.begin() ? Stage::kAtTrigger : Stage::kLater;
-  trial.latency.launch_to_report_ns = report->end_ns - calls.front().begin_ns;
+  trial.noticed = report->role != CallRole::kConfirm;
   std::int64_t between = 0;
   for (const wire::Call& call : std::span(calls.begin(), report)) {
     const bool saw_no_error = call.code == 0 || call.code == wire::kNotReadyCode;
     if (&call != &calls.front() && saw_no_error) between += call.count;
   }
-  trial.latency.calls_between = between;
-  measure_fault(trace, *report, trial.latency);
+  latency.calls_between = between;
+  if (report->role == CallRole::kConfirm) {  // its time would only measure the observer's bound
+    latency.note = "the observer did not notice the fault; a final synchronize did";
+    return;
+  }
+  latency.launch_to_report_ns = report->end_ns - launch_ns;
+  latency.fault_to_report_ns = since_marker(trace, report->end_ns);
+  if (!latency.fault_to_report_ns) latency.note = trace.watcher_note.view();
 }
 
 }  // namespace

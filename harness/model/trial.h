@@ -45,6 +45,9 @@ struct Latency {
   std::optional<std::int64_t> launch_to_report_ns;
   std::optional<std::int64_t> fault_to_report_ns;
   std::optional<std::int64_t> calls_between;
+  // Until the observer took the work to be complete: rightly for a twin, wrongly after a fault.
+  std::optional<std::int64_t> launch_to_completion_ns;
+  std::optional<std::int64_t> marker_to_completion_ns;
   std::string note;  // why a fault has no fault_to_report_ns
 };
 
@@ -58,6 +61,7 @@ struct TrialRecord {
   std::string reason;  // for every verdict but pass and recorded
   std::optional<CudaError> error;
   std::optional<std::string> reported_by;
+  std::optional<bool> noticed;  // false if only the probe's final synchronize found the error
   std::optional<Stage> stage;
   std::optional<bool> context_lost;  // null only where the trial did not run
   ContextState context = ContextState::kUnchecked;

@@ -24,15 +24,17 @@ bool read_value(std::string_view text, Enum& value) {
   return parsed.has_value();
 }
 
-bool read_delay(std::string_view text, int& delay_us) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), delay_us);
-  return error == std::errc{} && end == text.end() && delay_us >= 0 && delay_us <= kMaxDelayUs;
+bool read_number(std::string_view text, int most, int& number) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end() && number >= 0 && number <= most;
 }
 
 bool read_setting(std::string_view flag, std::string_view value, TrialSettings& settings) {
   if (flag == "--observer") return read_value(value, settings.observer);
   if (flag == "--launch") return read_value(value, settings.launch);
-  return flag == "--delay-us" && read_delay(value, settings.delay_us);
+  if (flag == "--schedule") return read_value(value, settings.schedule);
+  if (flag == "--bound-ms") return read_number(value, kMaxBoundMs, settings.bound_ms);
+  return flag == "--delay-us" && read_number(value, kMaxDelayUs, settings.delay_us);
 }
 
 }  // namespace
@@ -49,7 +51,8 @@ CommandLine parse_command_line(char** arguments, const char* summary) {
       parsed.describe = true;
     } else if (flag == "--help" || flag == "-h") {
       std::printf(
-          "%s.\n\nUsage: %s [--fixed] [--observer NAME] [--launch MODE] [--delay-us N]\n"
+          "%s.\n\nUsage: %s [--fixed] [--observer NAME] [--launch NAME] [--schedule NAME]\n"
+          "  [--delay-us N] [--bound-ms N]\n"
           "The flags are those of `gpufault run`. --describe prints the declaration as JSON.\n",
           summary, arguments[0]);
       std::exit(EXIT_SUCCESS);

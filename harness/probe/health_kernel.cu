@@ -8,7 +8,11 @@ __global__ void write_squares(int* squares) {
   squares[index] = index * index;
 }
 
+__global__ void empty() {}
+
 }  // namespace
+
+void launch_empty_kernel(cudaStream_t stream) { empty<<<1, 1, 0, stream>>>(); }
 
 cudaError_t launch_health_kernel(int* squares, cudaStream_t stream) {
   write_squares<<<1, kHealthThreads, 0, stream>>>(squares);

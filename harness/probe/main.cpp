@@ -7,6 +7,7 @@
 #include "harness/probe/command_line.h"
 #include "harness/probe/describe.h"
 #include "harness/probe/health.h"
+#include "harness/probe/lookout.h"
 #include "harness/probe/standalone.h"
 #include "harness/probe/watcher.h"
 
@@ -37,11 +38,15 @@ void run_trial(const TrialSettings& settings) {
     equipment.watcher = &watcher.emplace();
   }
   if (warm) {
-    create_context();
+    create_context(settings.schedule);
     PROBE_SETUP(cudaStreamCreate(&equipment.stream));
   }
   if (runs_buggy_kernel) prove_kernels_run(equipment.stream);
-  if (times_fault) add_marker(equipment, settings.delay_us);
+  std::optional<Lookout> lookout;
+  if (times_fault) {
+    add_marker(equipment, settings.delay_us);
+    equipment.lookout = &lookout.emplace(settings, equipment.stream);
+  }
   Trial trial(settings, equipment);
   run(trial);
   check_context(warm);

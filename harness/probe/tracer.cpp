@@ -45,8 +45,8 @@ wire::Trace& trace() {
 
 bool has_runner() { return std::getenv(wire::kTraceFdVariable) != nullptr; }
 
-void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns) {
-  const std::int64_t end_ns = now_ns();
+void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns,
+            std::int64_t end_ns) {
   wire::Trace& log = trace();
   if (log.call_count > 0 && log.call_count <= log.calls.size()) {
     wire::Call& last = log.calls[log.call_count - 1];

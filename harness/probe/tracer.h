@@ -39,7 +39,8 @@ struct Stop {
 wire::Trace& trace();
 bool has_runner();
 
-void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns);
+void record(CallRole role, CallSite site, cudaError_t code, std::int64_t begin_ns,
+            std::int64_t end_ns);
 
 // Whether the trigger, or a call after it, has failed.
 bool error_was_reported();
@@ -58,7 +59,7 @@ cudaError_t traced(CallRole role, CallSite site, const Call& call) {
   } else {
     code = call();
   }
-  record(role, site, code, begin_ns);
+  record(role, site, code, begin_ns, now_ns());
   return code;
 }
 

@@ -1,18 +1,44 @@
 #include "harness/probe/trial.h"
 
 #include <string>
+#include <utility>
 
+#include "harness/probe/lookout.h"
 #include "harness/probe/watcher.h"
 
 namespace gpufault::probe {
 
-void Trial::start_watcher() const {
-  if (equipment_.watcher != nullptr) equipment_.watcher->start(*equipment_.marker_flag_on_host);
+void Trial::start_watching() {
+  if (equipment_.lookout == nullptr || std::exchange(is_watching_, true)) return;
+  equipment_.watcher->start(*equipment_.marker_flag_on_host);
+  if (settings_.launch != LaunchMode::kBlocking) equipment_.lookout->prepare();
+}
+
+cudaError_t Trial::launch_captured_graph(int line) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  PROBE_SETUP(cudaStreamEndCapture(stream(), &graph));
+  PROBE_SETUP(cudaGraphInstantiate(&executable, graph, 0));
+  PROBE_SETUP(cudaGraphUpload(executable, stream()));
+  start_watching();
+  return traced(CallRole::kTrigger, {.name = "cudaGraphLaunch", .line = line},
+                [&] { return cudaGraphLaunch(executable, stream()); });
 }
 
 bool Trial::observe() {
   if (error_was_reported()) return false;
-  return PROBE_CALL(CallRole::kLater, cudaDeviceSynchronize()) == cudaSuccess;
+  if (!is_watching_) {
+    Lookout({}, stream()).look();
+    return !error_was_reported();
+  }
+  if (settings_.launch == LaunchMode::kBlocking) {
+    trace().completed_ns = trace().recorded_calls().back().end_ns;  // the launch has waited
+  } else {
+    equipment_.lookout->look();
+  }
+  // An observer may give up, or be fooled. This settles whether there was a fault.
+  return !error_was_reported() &&
+         PROBE_CALL(CallRole::kConfirm, cudaDeviceSynchronize()) == cudaSuccess;
 }
 
 void check_data(bool is_right, std::string_view what) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <type_traits>
 
 #include "harness/probe/marker.h"
 #include "harness/probe/tracer.h"
@@ -9,14 +10,17 @@
 
 namespace gpufault::probe {
 
+class Lookout;
 class Watcher;
 
-// What the probe makes before the clock starts. A cold case gets none of it.
+// What the probe makes before the clock starts. A cold case gets none of it, and only a case with a
+// deferred fault gets more than the stream.
 struct Equipment {
   cudaStream_t stream = nullptr;
   Marker marker;
   unsigned* marker_flag_on_host = nullptr;
   Watcher* watcher = nullptr;
+  Lookout* lookout = nullptr;
 };
 
 class Trial {
@@ -32,7 +36,14 @@ class Trial {
   // Use TRIGGER.
   template <typename Call>
   cudaError_t trigger(CallSite site, const Call& call) {
-    start_watcher();
+    if constexpr (std::is_void_v<decltype(call())>) {
+      if (settings_.launch == LaunchMode::kGraph && equipment_.lookout != nullptr) {
+        PROBE_SETUP(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+        set_up(site, call);
+        return launch_captured_graph(site.line);
+      }
+    }
+    start_watching();
     return traced(CallRole::kTrigger, site, call);
   }
 
@@ -40,10 +51,12 @@ class Trial {
   bool observe();
 
  private:
-  void start_watcher() const;
+  void start_watching();
+  cudaError_t launch_captured_graph(int line);
 
   TrialSettings settings_;
   Equipment equipment_;
+  bool is_watching_ = false;
 };
 
 // States whether the computed data is right. A twin's must be, and a silent failure's must not.

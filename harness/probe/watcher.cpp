@@ -42,7 +42,7 @@ Watcher::~Watcher() {
 }
 
 void Watcher::start(unsigned& flag) {
-  if (!cpu_ || thread_.joinable()) return;
+  if (!cpu_) return;
   trace().watcher_note.assign("the marker was not seen before the report");
   thread_ = std::thread([this, &flag, cpu = *cpu_] { watch(flag, cpu); });
   while (state_ == State::kIdle) std::this_thread::yield();

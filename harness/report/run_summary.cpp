@@ -40,7 +40,9 @@ Row row_of(const TrialRecord& trial) {
   const Latency& latency = trial.latency;
   return {{label_of(trial)},
           {error_text(trial)},
-          {trial.reported_by.value_or("-")},
+          {trial.noticed == false
+               ? std::string("not ") + name_of(trial.settings.observer) + "; final sync"
+               : trial.reported_by.value_or("-")},
           {context_text(trial.context)},
           {latency.calls_between ? std::to_string(*latency.calls_between) : "-"},
           {duration_text(latency.launch_to_report_ns)},
@@ -89,14 +91,28 @@ void add_note(std::vector<Note>& notes, const Cell& kind, const std::string& tex
     note->labels.push_back(label_of(trial));
 }
 
+std::string format_notes(const std::vector<Note>& notes, const Terminal& terminal) {
+  std::string text;
+  for (const Note& note : notes) {
+    // Those that failed are always named: a table of latencies does not show them.
+    constexpr std::size_t kMostNamed = 4;
+    const std::string who = note.labels.size() > kMostNamed && note.kind.colour != Colour::kBad
+                                ? fmt::format("{} cases", note.labels.size())
+                                : fmt::format("{}", fmt::join(note.labels, ", "));
+    text += fmt::format("{} ({}): {}\n", terminal.paint(note.kind.text, note.kind.colour),
+                        printable(who), printable(note.text));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string format_backend(const RunResult& run) {
   const Environment& environment = run.environment;
   if (environment.backend == Backend::kEmulator) {
     return fmt::format(
-        "Back end: emulator, built with CUDA {}. No GPU is used: errors and times in rows marked\n"
-        "\"emulator\" are emulated, and say nothing about any driver.\n",
+        "Back end: emulator, built with CUDA {}. No GPU is used.\n"
+        "Emulated errors and times say nothing about any driver.\n",
         environment.toolkit.text());
   }
   return printable(fmt::format("Back end: cuda; {}driver {}, runtime {}.", used_gpus(run),
@@ -121,29 +137,25 @@ std::string format_trial_table(const RunResult& run, const Terminal& terminal) {
                       std::move(rows), terminal);
 }
 
+std::string format_outputs(const RunResult& run, const Terminal& terminal) {
+  std::vector<Note> notes;
+  for (const TrialRecord& trial : run.trials)
+    add_note(notes, {"output"}, first_line_of_output(trial), trial);
+  return format_notes(notes, terminal);
+}
+
 std::string format_trial_notes(const RunResult& run, const Terminal& terminal) {
   std::vector<Note> notes;
   for (const TrialRecord& trial : run.trials) {
     add_note(notes, {name_of(trial.verdict), colour_of(trial.verdict)}, trial.reason, trial);
-    add_note(notes, {"output"}, first_line_of_output(trial), trial);
     add_note(notes, {"no fault-to-report time"}, trial.latency.note, trial);
   }
-  std::string text;
-  for (const Note& note : notes) {
-    constexpr std::size_t kMostNamed = 4;
-    const std::string who = note.labels.size() > kMostNamed
-                                ? fmt::format("{} cases", note.labels.size())
-                                : fmt::format("{}", fmt::join(note.labels, ", "));
-    text += fmt::format("{} ({}): {}\n", terminal.paint(note.kind.text, note.kind.colour),
-                        printable(who), printable(note.text));
-  }
-  return text;
+  return format_notes(notes, terminal);
 }
 
 std::string format_totals(const RunResult& run) {
   std::string counts;
-  for (std::size_t index = 0; index < names_of(Verdict{}).size(); ++index) {
-    const auto verdict = static_cast<Verdict>(index);
+  for (const Verdict verdict : all_of<Verdict>()) {
     if (const auto count = std::ranges::count(run.trials, verdict, &TrialRecord::verdict)) {
       counts += fmt::format("{}{} {}", counts.empty() ? ": " : ", ", count, name_of(verdict));
     }

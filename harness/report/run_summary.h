@@ -15,7 +15,10 @@ std::string format_backend(const RunResult& run);
 // A row for each trial.
 std::string format_trial_table(const RunResult& run, const Terminal& terminal);
 
-// Why trials failed or were skipped, and what they printed. Repeats are folded.
+// What trials printed. Here and below, repeats are folded.
+std::string format_outputs(const RunResult& run, const Terminal& terminal);
+
+// Why trials failed, were skipped, or have no fault-to-report time.
 std::string format_trial_notes(const RunResult& run, const Terminal& terminal);
 
 // As in "8 trials: 7 pass, 1 skip".

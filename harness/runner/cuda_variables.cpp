@@ -10,11 +10,20 @@
 namespace gpufault {
 namespace {
 
-constexpr std::array kSteeringPrefixes{
-    "CUDA_AUTO_BOOST",     "CUDA_BINARY_LOADER_", "CUDA_CACHE_",  "CUDA_DEVICE_",
-    "CUDA_DISABLE_",       "CUDA_FORCE_",         "CUDA_GRAPHS_", "CUDA_LOG_FILE",
-    "CUDA_MANAGED_",       "CUDA_MODULE_",        "CUDA_MPS_",    "CUDA_SCALE_LAUNCH_",
-    "CUDA_VISIBLE_DEVICES"};
+constexpr std::array kSteeringPrefixes{"CUDA_AUTO_BOOST",
+                                       "CUDA_BINARY_LOADER_",
+                                       "CUDA_CACHE_",
+                                       "CUDA_DEVICE_",
+                                       "CUDA_DISABLE_",
+                                       "CUDA_FORCE_",
+                                       "CUDA_GRAPHS_",
+                                       "CUDA_LOG_FILE",
+                                       "CUDA_MANAGED_",
+                                       "CUDA_MODULE_",
+                                       "CUDA_MPS_",
+                                       "CUDA_SCALE_LAUNCH_",
+                                       "CUDA_VISIBLE_DEVICES",
+                                       "GPUFAULT_EMULATOR_REPORT_DELAY_US"};
 
 bool is_withheld(std::string_view name) {
   return name == "CUDA_LAUNCH_BLOCKING" || name == "CUDA_DEVICE_WAITS_ON_EXCEPTION" ||

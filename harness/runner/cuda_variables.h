@@ -11,7 +11,8 @@
 
 namespace gpufault {
 
-// Only those that CUDA itself reads. Others may hold secrets, even if they start with CUDA_.
+// Only those that CUDA or the emulator reads. Others may hold secrets, even if they start with
+// CUDA_.
 Variables cuda_variables(const Variables& all);
 
 // The variables that are set, and that trials do not inherit since they change how errors appear.

@@ -1,6 +1,7 @@
 #include "harness/runner/files.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -74,6 +75,14 @@ std::string read_file_if_present(const fs::path& path) {
   } catch (const std::system_error&) {
     return "";
   }
+}
+
+Descriptor make_memory_file(std::string_view contents) {
+  const std::string what = "cannot make memory to share with a child";
+  Descriptor file(memfd_create("gpufault", MFD_CLOEXEC));
+  if (!file.is_open()) throw_errno(what);
+  write_all(file, contents, what);
+  return file;
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {

@@ -4,12 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "harness/runner/descriptor.h"
+
 namespace gpufault {
 
 // Throws std::system_error.
 std::string read_file(const std::filesystem::path& path);
 // Empty where the file cannot be read.
 std::string read_file_if_present(const std::filesystem::path& path);
+
+// A file in memory, to share with a child.
+Descriptor make_memory_file(std::string_view contents);
 
 // A file that is either replaced whole or left as it was.
 class OutputFile {
@@ -21,6 +26,10 @@ class OutputFile {
   void write(std::string_view contents) const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  [[nodiscard]] bool would_replace(const OutputFile& other) const {
+    return !is_special_ && target_ == other.target_;
+  }
 
  private:
   std::filesystem::path path_;

@@ -4,6 +4,7 @@
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
 #include "harness/wire/layout.h"
+#include "harness/wire/workloads.h"
 
 namespace gpufault {
 
@@ -35,8 +36,9 @@ std::vector<RunResult> Installation::read_recorded_runs() const {
   return runs;
 }
 
-std::filesystem::path Installation::case_program(const std::string& name) const {
-  return root / layout::kCases / name;
+std::filesystem::path Installation::program_of(const CaseInfo& info) const {
+  return root / (info.family == workloads::kFamily ? layout::kWorkloads : layout::kCases) /
+         info.name;
 }
 
 bool Installation::has_stub_driver() const {

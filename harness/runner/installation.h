@@ -15,7 +15,7 @@ struct Installation {
 
   [[nodiscard]] Catalogue read_catalogue() const;
   [[nodiscard]] std::vector<RunResult> read_recorded_runs() const;
-  [[nodiscard]] std::filesystem::path case_program(const std::string& name) const;
+  [[nodiscard]] std::filesystem::path program_of(const CaseInfo& info) const;
   [[nodiscard]] bool has_stub_driver() const;
 };
 

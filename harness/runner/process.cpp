@@ -162,6 +162,17 @@ std::string ProcessResult::describe_end() const {
   return "is still alive 10 s after SIGKILL";
 }
 
+std::string ProcessResult::describe_failure() const {
+  return describe_end() + (output.empty() ? "" : ": " + output.substr(0, output.find('\n')));
+}
+
+std::optional<std::string> ProcessResult::printed_json() const {
+  const std::size_t first = output.find("{\n");
+  const std::size_t last = output.rfind("\n}");
+  if (!succeeded() || last == std::string::npos || first > last) return std::nullopt;
+  return output.substr(first, last + 2 - first) + "\n";
+}
+
 ProcessResult run_process(const ProcessSpec& spec) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,11 @@ struct ProcessResult {
   [[nodiscard]] bool succeeded() const { return end == End::kExited && status == 0; }
   // How it ended, as in "was killed by signal 11 (Segmentation fault)".
   [[nodiscard]] std::string describe_end() const;
+  // The same, with the first line of its output.
+  [[nodiscard]] std::string describe_failure() const;
+  // The JSON object that it printed, if it succeeded. The loader and the driver may print lines of
+  // their own around it.
+  [[nodiscard]] std::optional<std::string> printed_json() const;
 };
 
 // A program that cannot be started exits with 126, and says why in its output.

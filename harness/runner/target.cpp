@@ -22,15 +22,12 @@ Inventory inspect(const Installation& installation, const Placement& placement,
        .variables = child_variables(inherited_variables(), placement, installation),
        .timeout = std::chrono::duration<double>(std::max(options.timeout_s, kLeastPatienceS)),
        .output_limit = std::size_t{1} << 20U});
-  // The loader and the driver may print lines of their own around the JSON.
-  const std::size_t begin = answer.output.find("{\n");
-  const std::size_t end = answer.output.rfind("\n}");
-  if (!answer.succeeded() || begin == std::string::npos || end == std::string::npos) {
+  const auto json = answer.printed_json();
+  if (!json) {
     throw std::runtime_error("cannot ask CUDA about this machine: the inspector " +
-                             answer.describe_end() + ": " +
-                             answer.output.substr(0, answer.output.find('\n')));
+                             answer.describe_failure());
   }
-  auto inventory = from_json<Inventory>(answer.output.substr(begin, end + 2 - begin));
+  auto inventory = from_json<Inventory>(*json);
   if (inventory.backend != placement.backend) {
     throw std::runtime_error(explain_wrong_backend(inventory.backend));
   }

@@ -1,13 +1,12 @@
 #include "harness/runner/trial_runner.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <memory>
 
 #include "harness/model/judge.h"
 #include "harness/model/trace_reader.h"
-#include "harness/runner/descriptor.h"
+#include "harness/runner/files.h"
 #include "harness/wire/layout.h"
 
 namespace gpufault {
@@ -15,14 +14,6 @@ namespace {
 
 using End = ProcessResult::End;
 using wire::Ending;
-
-Descriptor make_trace_memory() {
-  Descriptor memory(memfd_create("gpufault-trace", MFD_CLOEXEC));
-  if (!memory.is_open() || ftruncate(memory.get(), sizeof(wire::Trace)) != 0) {
-    throw_errno("cannot make memory for a trace");
-  }
-  return memory;
-}
 
 // Null where the child never started its trace, or damaged it.
 std::unique_ptr<wire::Trace> fetch_trace(const Descriptor& memory) {
@@ -32,13 +23,12 @@ std::unique_ptr<wire::Trace> fetch_trace(const Descriptor& memory) {
 }
 
 std::vector<std::string> command_line(const std::string& program, const TrialSettings& settings) {
-  std::vector<std::string> words{program,
-                                 "--observer",
-                                 name_of(settings.observer),
-                                 "--launch",
-                                 name_of(settings.launch),
-                                 "--delay-us",
-                                 std::to_string(settings.delay_us)};
+  std::vector<std::string> words{program};
+  words.insert(words.end(), {"--observer", name_of(settings.observer)});
+  words.insert(words.end(), {"--launch", name_of(settings.launch)});
+  words.insert(words.end(), {"--schedule", name_of(settings.schedule)});
+  words.insert(words.end(), {"--delay-us", std::to_string(settings.delay_us)});
+  words.insert(words.end(), {"--bound-ms", std::to_string(settings.bound_ms)});
   if (settings.fixed) words.emplace_back("--fixed");
   return words;
 }
@@ -109,8 +99,7 @@ std::optional<std::string> why_run_must_stop(const ProcessResult& process, const
 }  // namespace
 
 TrialOutcome TrialRunner::run(const PlannedTrial& planned) const {
-  if (!planned.skip_reason)
-    return run_program(installation.case_program(planned.info->name), planned);
+  if (!planned.skip_reason) return run_program(installation.program_of(*planned.info), planned);
   TrialRecord skipped = blank_record(planned);
   skipped.reason = *planned.skip_reason;
   return {.record = skipped};
@@ -129,7 +118,7 @@ std::optional<std::string> TrialRunner::check_health(int ordinal) const {
 
 TrialOutcome TrialRunner::run_program(const std::filesystem::path& program,
                                       const PlannedTrial& planned) const {
-  const Descriptor memory = make_trace_memory();
+  const Descriptor memory = make_memory_file(std::string(sizeof(wire::Trace), '\0'));
   ProcessSpec spec{
       .arguments = command_line(program, planned.settings),
       .variables = child_variables(inherited_variables(), planned.placement, installation),

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace gpufault {
 
@@ -29,6 +30,14 @@ constexpr std::optional<Enum> parse_name(std::string_view name) {
     if (name == names[index]) return static_cast<Enum>(index);
   }
   return std::nullopt;
+}
+
+template <NamedEnum Enum>
+std::vector<Enum> all_of() {
+  std::vector<Enum> values(names_of(Enum{}).size());
+  for (std::size_t index = 0; index < values.size(); ++index)
+    values[index] = static_cast<Enum>(index);
+  return values;
 }
 
 }  // namespace gpufault

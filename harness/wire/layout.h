@@ -9,6 +9,8 @@ inline constexpr const char* kCatalogue = "share/gpufault/catalogue.json";
 // The runs recorded in results/, and one emulated run of this build.
 inline constexpr const char* kRuns = "share/gpufault/runs";
 inline constexpr const char* kCases = "libexec/gpufault/cases";
+inline constexpr const char* kWorkloads = "libexec/gpufault/workloads";
+inline constexpr const char* kBenchmarkReport = "libexec/gpufault/benchmark-report";
 inline constexpr const char* kInspect = "libexec/gpufault/inspect";
 inline constexpr const char* kHealthCheck = "libexec/gpufault/health-check";
 inline constexpr const char* kEmulatorFolder = "lib/gpufault/emulator";

@@ -21,10 +21,11 @@ enum class CallRole : std::uint8_t {
   kUnchecked,  // the program ignores its result
   kTrigger,    // the mistake; starts the clock
   kLater,      // follows the trigger; the first to fail is the report
+  kConfirm,    // the probe's synchronize, after an observer that has not noticed an error
   kCheck,      // the probe asks whether the context still works
 };
 constexpr auto names_of(CallRole) {
-  return std::array{"setup", "unchecked", "trigger", "later", "check"};
+  return std::array{"setup", "unchecked", "trigger", "later", "confirm", "check"};
 }
 
 enum class ContextState : std::uint8_t {
@@ -86,7 +87,7 @@ inline constexpr std::int32_t kNotReadyCode = 600;
 // Whether a call tells the program of an error. After the trigger, "not ready" is only a poll.
 constexpr bool is_report(const Call& call) {
   if (call.code == 0) return false;
-  return call.role == CallRole::kTrigger ||
+  return call.role == CallRole::kTrigger || call.role == CallRole::kConfirm ||
          (call.role == CallRole::kLater && call.code != kNotReadyCode);
 }
 
@@ -99,7 +100,8 @@ struct Trace {
   FixedText<254> detail;        // why it did not finish, or which data was checked
   FixedText<126> watcher_note;  // what to say if the marker gives no time
   std::int64_t marker_ns;
-  std::uint32_t call_count;  // above the capacity when calls were lost
+  std::int64_t completed_ns;  // when the observer took the work to be complete
+  std::uint32_t call_count;   // above the capacity when calls were lost
   std::array<Call, 256> calls;
 
   [[nodiscard]] std::span<const Call> recorded_calls() const {

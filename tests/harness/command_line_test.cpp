@@ -34,13 +34,15 @@ TEST_F(CommandLine, BadInputGetsOneLineAndRunsNothing) {
 }
 
 TEST_F(CommandLine, EveryHelpShowsExamples) {
-  for (const Words& arguments : {Words{"--help"}, Words{"run", "--help"}, Words{"list", "-h"}}) {
+  for (const Words& arguments : {Words{"--help"}, Words{"run", "--help"}, Words{"list", "-h"},
+                                 Words{"latency", "-h"}, Words{"costs", "-h"}}) {
     const ProcessResult help = gpufault(arguments);
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.output, HasSubstr("Examples:\n  gpufault "));
   }
   EXPECT_EQ(gpufault({}).status, 2);
   EXPECT_EQ(gpufault({"rnu"}).status, 2);
+  EXPECT_THAT(gpufault({"rnu", "--fixed"}).output, HasSubstr("there is no command 'rnu'"));
 }
 
 TEST_F(CommandLine, ListSelectsByNameFamilyOrGlob) {

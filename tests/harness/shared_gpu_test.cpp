@@ -60,6 +60,18 @@ TEST_F(SharedGpu, FaultsAreAnnouncedAndCapped) {
   EXPECT_EQ(on_gpu({"--fixed", "--max-faults", "0"}).status, 0);
 }
 
+TEST_F(SharedGpu, TheDefaultMatrixFitsTheBudgetAndTheFullOneSaysWhatItNeeds) {
+  add_case({.name = "out-of-bounds-write", .hazard = Hazard::kContext, .stage = Stage::kLater},
+           "mock-gpu-case");
+  const Outcome usual = run({"--backend", "cuda"}, "latency");
+  EXPECT_THAT(usual.output, HasSubstr("up to 80 GPU faults"));
+  EXPECT_THAT(usual.output, HasSubstr("GPU times"));
+  EXPECT_EQ(usual.result.trials.at(0).settings.bound_ms, 1000);
+  const Outcome full = run({"--backend", "cuda", "--full"}, "latency");
+  EXPECT_EQ(full.status, 2);
+  EXPECT_THAT(full.output, HasSubstr("--max-faults 2520"));
+}
+
 TEST_F(SharedGpu, ATrialSeesOnlyItsOwnGpuWithinTheInheritedList) {
   EXPECT_EQ(on_gpu({"refused"}).result.trials.at(0).output, "sees 0\n");
   variables["CUDA_VISIBLE_DEVICES"] = "6,GPU-abc";

@@ -54,4 +54,4 @@ expect '^apt install .*recommends ninja-build$'
 # No way to install: one message lists it all.
 new_machine
 if set_up; then fail "expected a failure"; fi
-expect 'Missing or too old: g\+\+ cmake ninja-build libcli11-dev .*CUDA toolkit 13.0'
+expect 'Missing or too old: g\+\+ cmake ninja-build libbenchmark-dev .*CUDA toolkit 13.0'

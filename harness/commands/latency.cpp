@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "harness/commands/command.h"
+#include "harness/commands/flags.h"
+#include "harness/commands/session_flags.h"
+#include "harness/report/latency_table.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpufault latency                                    one case, four observers, 20 samples each
+  gpufault latency trap --observer callback,free      a case and observers of your choice
+  gpufault latency --full --repeat 5                  every observer, launch mode and schedule
+  gpufault latency --benchmark-out samples.json       also for Google Benchmark's compare.py)";
+
+constexpr const char* kDefaultCase = "out-of-bounds-write";
+constexpr int kDefaultSamples = 20;
+
+struct LatencyFlags {
+  SessionFlags session{.repeat = kDefaultSamples};
+  std::vector<Observer> observers;
+  std::vector<LaunchMode> launches;
+  std::vector<Schedule> schedules;
+  bool full = false;
+  bool twins_only = false;
+};
+
+// Fills each dimension that the user has left open.
+void choose_defaults(LatencyFlags& flags) {
+  using enum Observer;
+  if (flags.session.patterns.empty()) flags.session.patterns = {kDefaultCase};
+  if (flags.observers.empty()) {
+    flags.observers = flags.full ? all_of<Observer>()
+                                 : std::vector{kDeviceSync, kStreamSync, kMemcpy, kEventQuery};
+  }
+  if (flags.launches.empty()) {
+    flags.launches = flags.full ? all_of<LaunchMode>() : std::vector{LaunchMode::kAsync};
+  }
+  if (flags.schedules.empty()) {
+    flags.schedules = flags.full
+                          ? std::vector{Schedule::kSpin, Schedule::kYield, Schedule::kBlockingSync}
+                          : std::vector{Schedule::kAuto};
+  }
+}
+
+std::vector<TrialSettings> matrix_of(const LatencyFlags& flags) {
+  std::vector<TrialSettings> cells;
+  for (const LaunchMode launch : flags.launches) {
+    for (const Schedule schedule : flags.schedules) {
+      for (const Observer observer : flags.observers) {
+        cells.push_back({.observer = observer, .launch = launch, .schedule = schedule});
+      }
+    }
+  }
+  return cells;
+}
+
+ExitCode execute(LatencyFlags flags) {
+  choose_defaults(flags);
+  const Session session(flags.session);
+  const auto cases = std::ranges::count_if(session.cases(), &CaseInfo::is_deferred_fault);
+  if (cases == 0) {
+    throw UsageError(
+        "'" + flags.session.patterns.front() +
+        "' has no deferred fault to time; `gpufault list device-faults` shows those that do");
+  }
+  const std::vector<TrialSettings> matrix = matrix_of(flags);
+  Plan round;
+  for (const CaseInfo& info : session.cases()) {
+    if (!info.is_deferred_fault()) continue;
+    for (TrialSettings settings : matrix) {
+      if (!flags.twins_only) round.push_back(session.plan(info, settings));
+      settings.fixed = true;
+      if (sees_completion(settings.observer) || settings.launch == LaunchMode::kBlocking) {
+        round.push_back(session.plan(info, settings));
+      }
+    }
+  }
+  if (round.empty())
+    throw UsageError("--fixed leaves nothing to time: these observers never see completion");
+  return session.run(
+      round, format_latency_tables,
+      fmt::format("cases {}, observers {}, launch modes {}, schedules {}; {} samples a cell", cases,
+                  flags.observers.size(), flags.launches.size(), flags.schedules.size(),
+                  flags.session.repeat));
+}
+
+}  // namespace
+
+Command add_latency_command(CLI::App& program) {
+  const auto flags = std::make_shared<LatencyFlags>();
+  CLI::App& parser =
+      *program.add_subcommand("latency", "Measure which calls notice a fault, and how late");
+  add_pattern_argument(parser, flags->session);
+  add_choices_flag(parser, "--observer", "Ways of looking for the fault", flags->observers);
+  add_choices_flag(parser, "--launch", "Launch modes", flags->launches);
+  add_choices_flag(parser, "--schedule", "Ways for the host to wait", flags->schedules);
+  parser.add_flag("--full", flags->full,
+                  "Every observer, launch mode and schedule not chosen above");
+  parser.add_flag("--fixed", flags->twins_only,
+                  "Time only the corrected twins, and cause no fault");
+  add_timing_flags(parser, flags->session);
+  add_benchmark_flag(parser, flags->session);
+  add_session_flags(parser, flags->session);
+  return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
+}
+
+}  // namespace gpufault

@@ -1,0 +1,34 @@
+// A run's timings, grouped by what was measured.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/compare/statistics.h"
+#include "harness/model/run_result.h"
+
+namespace gpufault {
+
+// One case under one observer, launch mode and schedule, together with its twin.
+struct LatencyCell {
+  std::string case_name;
+  TrialSettings settings;  // with `fixed` false
+  // From the trials with the mistake. A marker that was missed is too fast; a fault that the
+  // observer did not notice is too slow.
+  Samples fault_to_report;
+  Samples launch_to_report;
+  std::size_t false_successes = 0;  // the observer took faulted work for complete
+  std::map<std::string, std::size_t> reporters;
+  // From the twin's.
+  Samples marker_to_completion;
+  Samples launch_to_completion;
+
+  [[nodiscard]] std::string name() const;
+};
+
+// In order of first appearance. Only trials that passed or were recorded give samples.
+std::vector<LatencyCell> cells_of(const RunResult& run);
+
+}  // namespace gpufault

@@ -1,0 +1,35 @@
+// Summaries that assume nothing about the shape of a distribution.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace gpufault {
+
+// Some samples have no value, but are known to lie beyond the others. They keep their rank.
+struct Samples {
+  std::vector<double> values;
+  std::size_t too_fast = 0;
+  std::size_t too_slow = 0;
+
+  [[nodiscard]] std::size_t size() const { return values.size() + too_fast + too_slow; }
+};
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// A figure is left out where the samples do not support it.
+struct Summary {
+  std::optional<double> median;             // unless over a tenth have no value
+  std::optional<Interval> median_interval;  // at least 95%, from order statistics: 6 samples up
+  std::optional<double> interquartile_range;
+  std::optional<double> p90;  // a tail needs 5 samples beyond it: 50 in all
+  std::optional<double> p99;  // 500
+};
+
+Summary summarize(Samples samples);
+
+}  // namespace gpufault
