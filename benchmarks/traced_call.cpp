@@ -17,8 +17,10 @@ double nanoseconds_each(const Action& action) {
 // Only calls from one line are folded.
 void traced_call(benchmark::State& state, int line_step) {
   while (state.KeepRunning()) {
-    const double clocks_ns =
-        nanoseconds_each([](int) { benchmark::DoNotOptimize(now_ns() - now_ns()); });
+    const double clocks_ns = nanoseconds_each([](int) {
+      const std::int64_t begin_ns = now_ns();
+      benchmark::DoNotOptimize(now_ns() - begin_ns);
+    });
     const double traced_ns = nanoseconds_each([&](int turn) {
       if (trace().call_count == trace().calls.size()) trace().call_count = 0;
       traced(CallRole::kLater, {.name = "cudaStreamSynchronize", .line = turn * line_step},

@@ -47,3 +47,6 @@ target_include_directories(gpufault_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_
 add_library(gpufault_cudart INTERFACE)
 target_link_libraries(gpufault_cudart INTERFACE gpufault_cuda_headers "${gpufault_runtime_file}")
 target_link_options(gpufault_cudart INTERFACE "LINKER:-z,lazy")
+# An RPATH, unlike a RUNPATH, beats a cluster module's LD_LIBRARY_PATH, which would swap in another
+# release's runtime without a word.
+target_link_options(gpufault_cudart INTERFACE "LINKER:--disable-new-dtags")

@@ -50,7 +50,7 @@ class Captures {
   [[nodiscard]] std::shared_ptr<Capture> of(const Stream& stream) const;
 
   // False if the stream is not capturing, and the work is to run.
-  bool record(const Stream& stream, const Work& work) const;
+  [[nodiscard]] bool record(const Stream& stream, const Work& work) const;
   void wait_for(const Stream& stream, const CapturePoint& point) const;
 
   // Each refuses a kind of call that a capture in progress forbids.

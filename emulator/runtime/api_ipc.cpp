@@ -23,8 +23,8 @@ static_assert(sizeof(SharedMapping) <= sizeof(cudaIpcMemHandle_t));
 
 // Puts the file in place of the window's memory, at the same host address.
 bool back_with_file(const ptx::Window& window, int file) {
-  return mmap(window.data.get(), window.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
-              0) != MAP_FAILED;
+  return window.size > 0 && mmap(window.data.get(), window.size, PROT_READ | PROT_WRITE,
+                                 MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
 }
 
 // As on hardware, the whole mapping is shared, neighbours included.

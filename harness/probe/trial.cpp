@@ -25,6 +25,7 @@ cudaError_t Trial::launch_captured_graph(int line) {
                 [&] { return cudaGraphLaunch(executable, stream()); });
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it moves the trial on
 bool Trial::observe() {
   if (error_was_reported()) return false;
   if (!is_watching_) {
