@@ -9,7 +9,7 @@ tools := .deps/env.sh
 with_tools := . ./$(tools) &&
 gpufault := build/bin/gpufault
 
-.PHONY: run test test-gpu build package bench docs lint format setup configure suite clean
+.PHONY: run test test-gpu build package compare bench docs lint format setup configure suite clean
 .NOTPARALLEL:
 
 run: suite
@@ -32,8 +32,11 @@ suite: configure
 package: build
 	@$(with_tools) cpack --preset default
 
+compare: $(tools)
+	@$(with_tools) CASES="$(CASES)" scripts/compare.sh $(TOOLKITS) -- --backend $(BACKEND) $(ARGS)
+
 bench: build
-	@build/benchmarks/instrument-benchmark
+	@build/benchmarks/gpufault-benchmarks
 
 docs: suite
 	@$(gpufault) list --markdown >docs/catalogue.md

@@ -1,6 +1,15 @@
 # Each file in a family's folder is a case, named after the file.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
 
+set(GPUFAULT_CASES "" CACHE STRING "Build only these cases; empty for all")
+if(GPUFAULT_CASES)
+  list(JOIN GPUFAULT_CASES "|" wanted)
+  list(FILTER sources INCLUDE REGEX "/(${wanted})\\.(cpp|cu)$")
+  if(NOT sources)
+    message(FATAL_ERROR "GPUFAULT_CASES names no case: ${GPUFAULT_CASES}")
+  endif()
+endif()
+
 set(programs)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)

@@ -26,7 +26,11 @@ target_include_directories(gpufault_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(gpufault_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${warnings};${relative_paths}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${nvcc_host_warnings}>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--no-compress;-lineinfo>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--no-compress;-Xptxas=-suppress-stack-size-warning>")
+# With line information, CUDA 12.0's ptxas crashes on an indirect call for sm_90.
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9)
+  target_compile_options(gpufault_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 if(NOT PROJECT_SOURCE_DIR MATCHES "[ ,]")  # nvcc would split the option there
   target_compile_options(gpufault_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${relative_paths}>")

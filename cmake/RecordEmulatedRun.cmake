@@ -2,6 +2,6 @@
 # starts no case, so the build records one emulated run. It hides any driver, and a failing case
 # does not fail the build: that is for the tests to say.
 set(ENV{LD_LIBRARY_PATH} "${root}/lib/gpufault/empty-driver")
-file(REMOVE "${out}")
+file(REMOVE "${out}" "${out}.journal")
 execute_process(COMMAND "${root}/bin/gpufault" run --backend emulator --anonymous --out "${out}"
                 OUTPUT_QUIET ERROR_QUIET)

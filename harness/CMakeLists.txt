@@ -11,16 +11,18 @@ endfunction()
 
 gpufault_folder_library(probe gpufault_cudart gpufault_portable gpufault_portable_device_code)
 gpufault_folder_library(model fmt::fmt-header-only)
-gpufault_folder_library(runner gpufault_model)
 gpufault_folder_library(compare gpufault_model)
+gpufault_folder_library(runner gpufault_compare)
 gpufault_folder_library(report gpufault_compare)
 target_link_libraries(gpufault_model PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(gpufault_compare PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(gpufault_runner PUBLIC GPUFAULT_VERSION="${PROJECT_VERSION}")
 
 # The program itself never links CUDA.
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(gpufault ${command_sources})
 target_link_libraries(gpufault PRIVATE gpufault_runner gpufault_report gpufault_portable CLI11::CLI11)
+target_compile_definitions(gpufault PRIVATE GPUFAULT_RUNTIME="${gpufault_runtime_soname}")
 gpufault_place(gpufault bin)
 
 add_executable(inspect inspect/inspect.cpp)
@@ -47,27 +49,29 @@ gpufault_workloads(launches
 gpufault_workloads(new_context context-after-success context-after-fault)
 
 # Google Benchmark comes as a shared library, so an installation bundles it and what it needs. An
-# RPATH, unlike a RUNPATH, also serves those libraries' own needs.
+# RPATH, unlike a RUNPATH, also serves those libraries' own needs. CUDA 13.2's runtime needs the
+# libstdc++ among them too.
 add_executable(benchmark-report benchmark_report/benchmark_report.cpp)
 target_link_libraries(benchmark-report PRIVATE gpufault_runner gpufault_compare benchmark::benchmark)
 target_link_options(benchmark-report PRIVATE "LINKER:--disable-new-dtags")
 set_target_properties(benchmark-report PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpufault"
-  BUILD_WITH_INSTALL_RPATH OFF INSTALL_RPATH "$ORIGIN/../../lib/gpufault/benchmark")
+  BUILD_WITH_INSTALL_RPATH OFF INSTALL_RPATH "$ORIGIN/../../lib/gpufault")
 install(TARGETS benchmark-report
   RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so"
-  RUNTIME DESTINATION libexec/gpufault LIBRARY DESTINATION lib/gpufault/benchmark)
+  RUNTIME DESTINATION libexec/gpufault LIBRARY DESTINATION lib/gpufault)
 add_dependencies(gpufault benchmark-report)
 
 # Even cudaGetErrorName initialises the driver, so the build hides the driver from it.
 add_executable(error-table inspect/error_table.cpp)
-target_link_libraries(error-table PRIVATE gpufault_options gpufault_cudart gpufault_portable)
+target_link_libraries(error-table PRIVATE gpufault_model gpufault_portable)
+gpufault_place(error-table libexec/gpufault)
 set(libraries "${PROJECT_BINARY_DIR}/lib/gpufault")
 set(error_header "${PROJECT_BINARY_DIR}/generated/runtime_errors.h")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 add_custom_command(OUTPUT "${error_header}" DEPENDS error-table VERBATIM
-  COMMAND "${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=${libraries}/empty-driver:${libraries}"
-          $<TARGET_FILE:error-table> "${error_header}")
+  COMMAND "${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=${libraries}/empty-driver"
+          $<TARGET_FILE:error-table> "${gpufault_runtime_file}" "${error_header}")
 add_library(gpufault_runtime_errors INTERFACE "${error_header}")
 target_include_directories(gpufault_runtime_errors SYSTEM INTERFACE "${PROJECT_BINARY_DIR}")
 

@@ -5,6 +5,13 @@ conda_client() {
   type -P micromamba || type -P mamba || type -P conda
 }
 
+# Into .deps/cuda-RELEASE. Not Debian's toolkit, which pulls in a driver; cuda-driver-dev is only
+# the link-time stub.
+conda_install_toolkit() {
+  conda_install "$PWD/.deps/cuda-$1" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-dev \
+    "cuda-driver-dev_linux-$(uname -m | sed 's/x86_64/64/')"
+}
+
 # conda_install FOLDER PACKAGE...: does nothing if the folder already holds just those packages.
 conda_install() {
   local folder=$1

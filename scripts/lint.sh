@@ -26,7 +26,7 @@ if [[ ${1:-} == --format ]]; then
   exit
 fi
 tracked '*.h' '*.cuh' '*.cpp' '*.cu' | xargs clang-format --dry-run --Werror
-tracked '*.sh' .ci/run | xargs shellcheck --external-sources
+tracked '*.sh' '*.sbatch' .ci/run | xargs shellcheck --external-sources
 
 # clang cannot read nvcc's command lines, and its CUDA wrappers include two headers that a toolkit
 # may lack.

@@ -111,10 +111,7 @@ fi
 nvcc=$(find_nvcc)
 if [[ -z $nvcc ]]; then
   if (($(newest_usable_major) == 12)); then release=12.9; else release=13.0; fi
-  platform=linux-$(uname -m | sed 's/x86_64/64/')
-  # Not Debian's toolkit, which pulls in a driver. cuda-driver-dev is only the link-time stub.
-  if conda_client >/dev/null && conda_install "$deps/cuda-$release" "cuda-version=$release" \
-    cuda-nvcc-impl cuda-cudart-dev "cuda-driver-dev_$platform"; then
+  if conda_client >/dev/null && conda_install_toolkit "$release"; then
     nvcc=$deps/cuda-$release/bin/nvcc
   else
     missing+=("the CUDA toolkit $release (nvcc and the runtime; no driver)")

@@ -23,7 +23,7 @@ void run(Trial& trial) {
   int* pointer = flag.get();
   void* argument = static_cast<void*>(&pointer);
 
-  TRIGGER(cudaLaunchCooperativeKernel(set_flag_portable, blocks, kThreads, &argument, 0,
-                                      trial.stream()));
+  const auto* kernel = reinterpret_cast<const void*>(set_flag_portable);
+  TRIGGER(cudaLaunchCooperativeKernel(kernel, blocks, kThreads, &argument, 0, trial.stream()));
   if (trial.observe()) check_data(flag.read()[0] == 1, "the flag");
 }

@@ -10,6 +10,7 @@
 
 #include "generated/runtime_errors.h"
 #include "harness/model/catalogue.h"
+#include "harness/model/hash.h"
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
@@ -35,15 +36,6 @@ std::vector<SourceFile> collect_sources(const fs::path& root, const fs::path& so
   return files;
 }
 
-// FNV-1a. It tells whether a case changed between two runs, and guards against nobody.
-std::string hash_of(const std::vector<SourceFile>& files) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const SourceFile& file : files) {
-    for (const unsigned char byte : file.text) hash = (hash ^ byte) * 0x100000001b3;
-  }
-  return fmt::format("fnv1a64:{:016x}", hash);
-}
-
 Description ask_to_describe(const fs::path& program) {
   const ProcessResult answer = run_process({.arguments = {program, "--describe"}});
   if (!answer.succeeded()) {
@@ -58,7 +50,9 @@ void add_case(Catalogue& catalogue, const fs::path& root, const fs::path& progra
   CatalogueEntry entry{.info = description.info, .sources = collect_sources(root, source)};
   entry.info.name = source.stem();
   entry.info.family = source.parent_path().filename();
-  entry.info.source_hash = hash_of(entry.sources);
+  std::string all_text;
+  for (const SourceFile& file : entry.sources) all_text += file.text;
+  entry.info.source_hash = hash_of(all_text);
   for (const int code : description.codes) {
     const std::string name = catalogue.error_with_code(code).name;
     if (std::ranges::count(entry.info.errors, name) == 0) entry.info.errors.push_back(name);

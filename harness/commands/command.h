@@ -17,5 +17,8 @@ Command add_run_command(CLI::App& program);
 Command add_list_command(CLI::App& program);
 Command add_latency_command(CLI::App& program);
 Command add_costs_command(CLI::App& program);
+Command add_diff_command(CLI::App& program);
+Command add_report_command(CLI::App& program);
+Command add_codes_command(CLI::App& program);
 
 }  // namespace gpufault

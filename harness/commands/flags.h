@@ -47,6 +47,12 @@ void add_value_flag(CLI::App& parser, const std::string& flag, const std::string
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+inline void add_text_flag(CLI::App& parser, const std::string& flag, const std::string& value_name,
+                          const std::string& help, std::optional<std::string>& value) {
+  add_value_flag(parser, flag, value_name, help,
+                 [&value](const std::string& text) { value = text; });
+}
+
 template <typename Number>
 void add_number_flag(CLI::App& parser, const std::string& flag, const std::string& help,
                      Number& value, Number least, Number most) {

@@ -15,6 +15,7 @@ constexpr const char* kExamples = R"(Examples:
   gpufault run assert-bad-label   just one
   gpufault list                   what there is
   gpufault latency                how late a fault is reported
+  gpufault diff old.json new.json what changed between two runs
   gpufault run --help             a command's flags)";
 
 // Otherwise a file that we open could take a closed stream's number, and receive its text.
@@ -31,8 +32,10 @@ ExitCode dispatch(int count, char** arguments) {
                    "gpufault");
   program.set_version_flag("--version", "gpufault " GPUFAULT_VERSION);
   program.require_subcommand(0, 1);
-  const std::array commands{add_run_command(program), add_list_command(program),
-                            add_latency_command(program), add_costs_command(program)};
+  const std::array commands{add_run_command(program),     add_list_command(program),
+                            add_latency_command(program), add_costs_command(program),
+                            add_diff_command(program),    add_report_command(program),
+                            add_codes_command(program)};
   const auto help = [&] {
     const auto named = std::ranges::find_if(commands, is_named);
     return program.help() + (named != commands.end() ? named->examples : kExamples) + "\n";

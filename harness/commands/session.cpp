@@ -1,40 +1,26 @@
 #include "harness/commands/session.h"
 
-#include <array>
-#include <ctime>
 #include <utility>
 
 #include "harness/commands/progress.h"
-#include "harness/model/anonymize.h"
-#include "harness/model/json.h"
 #include "harness/report/run_summary.h"
-#include "harness/runner/benchmark_export.h"
 #include "harness/runner/host.h"
 #include "harness/runner/interrupt.h"
+#include "harness/runner/wrapper.h"
 
 namespace gpufault {
-namespace {
-
-// In the current folder. The process number keeps apart runs that start in the same second.
-std::string default_result_name() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, sizeof "20000101-000000"> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", gmtime_r(&now, &parts));
-  return std::string("gpufault-") + stamp.data() + "-" + std::to_string(getpid()) + ".json";
-}
-
-}  // namespace
 
 Session::Session(SessionFlags flags)
     : flags_(std::move(flags)),
       cases_(catalogue_.select(flags_.patterns)),
-      out_(flags_.out.value_or(default_result_name())),
-      benchmark_out_(flags_.benchmark_out),
+      wrapper_(flags_.wrap ? parse_wrapper(*flags_.wrap) : std::vector<std::string>{}),
+      outputs_(flags_.files, flags_.patterns),
       target_(find_target(installation_, flags_.options, find_gpu_sign("/"))) {
-  if (benchmark_out_ && benchmark_out_->would_replace(out_)) {
-    throw UsageError("--out and --benchmark-out name the same file");
+  if (flags_.resume && (!flags_.files.out || outputs_.result_file().is_special())) {
+    throw UsageError("--resume needs --out, with the file of the run to finish");
   }
+  outputs_.check_baseline_is_of(target_.inventory.backend);
+  target_.environment.wrap = flags_.wrap;
 }
 
 PlannedTrial Session::plan(const CaseInfo& info, TrialSettings settings) const {
@@ -46,6 +32,26 @@ PlannedTrial Session::plan(const CaseInfo& info, TrialSettings settings) const {
   return plan_trial(info, settings, target_, flags_.options);
 }
 
+void Session::run_trials(const Plan& plan, const std::string& description, Journal& journal,
+                         RunResult& result) const {
+  Progress progress;
+  if (!flags_.options.backend && target_.inventory.backend == Backend::kEmulator) {
+    progress.note("no sign of an NVIDIA GPU, so the emulator is used");
+  }
+  const std::string total = std::to_string(plan.size());
+  if (!description.empty())
+    progress.note("plan: " + description + ": " + total + " processes, interleaved");
+  if (flags_.resume)
+    progress.note("resuming: " + std::to_string(result.trials.size()) + " of " + total +
+                  " trials are done");
+  const TrialRunner runner{.installation = installation_,
+                           .catalogue = catalogue_,
+                           .timeout_s = flags_.options.timeout_s,
+                           .wrapper = wrapper_};
+  run_plan(plan, {.target = target_, .runner = runner, .listener = progress, .journal = journal},
+           result);
+}
+
 ExitCode Session::run(const Plan& round, Format format, const std::string& description) const {
   // Whole rounds, so that drift during the run falls on every trial alike.
   Plan plan;
@@ -54,20 +60,10 @@ ExitCode Session::run(const Plan& round, Format format, const std::string& descr
   check_fault_budget(plan, flags_.options.max_faults);
 
   catch_interrupts();
-  const TrialRunner runner{.installation = installation_,
-                           .catalogue = catalogue_,
-                           .timeout_s = flags_.options.timeout_s};
-  RunResult result = [&] {
-    Progress progress;
-    if (!flags_.options.backend && target_.inventory.backend == Backend::kEmulator) {
-      progress.note("no sign of an NVIDIA GPU, so the emulator is used");
-    }
-    if (!description.empty()) {
-      progress.note("plan: " + description + ": " + std::to_string(plan.size()) +
-                    " processes, interleaved");
-    }
-    return run_plan(plan, target_, runner, progress);
-  }();
+  RunResult result = empty_result(plan, target_);
+  const OutputFile& out = outputs_.result_file();
+  Journal journal = out.is_special() ? Journal() : Journal(out, flags_.resume, plan, result);
+  run_trials(plan, description, journal, result);
 
   // Shown before it is saved, so that a full disk does not cost both.
   if (!result.trials.empty()) {
@@ -76,21 +72,16 @@ ExitCode Session::run(const Plan& round, Format format, const std::string& descr
                            format_trial_notes(result, terminal));
   }
   if (result.stopped_because) Progress().note("stopped: " + *result.stopped_because);
-  save(result);
+  outputs_.save_result(result);
+  if (journal.close(result))
+    Progress().note("to finish the run, repeat the command with --resume --out " +
+                    out.path().string());
+  outputs_.save_reports(result, installation_);
   obey_interrupt();
-  return exit_code_of(plan, result);
-}
-
-void Session::save(RunResult& result) const {
-  if (flags_.anonymous) anonymize(result);
-  const std::string json = to_json(result);
-  out_.write(json);
-  write_text(stdout,
-             format_totals(result) + ". Result saved to " + printable(out_.path().string()) + "\n");
-  if (!benchmark_out_ || result.trials.empty() || interrupt_signal() != 0) return;
-  benchmark_out_->write(to_benchmark_json(json, installation_));
-  write_text(stdout, "Samples for Google Benchmark saved to " +
-                         printable(benchmark_out_->path().string()) + "\n");
+  const ExitCode code = exit_code_of(plan, result);
+  return outputs_.differs_from_baseline(result) && code != ExitCode::kCouldNotGoOn
+             ? ExitCode::kUnexpected
+             : code;
 }
 
 }  // namespace gpufault

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/commands/run_outputs.h"
 #include "harness/report/terminal.h"
-#include "harness/runner/files.h"
 #include "harness/runner/suite.h"
 
 namespace gpufault {
@@ -17,14 +17,14 @@ struct SessionFlags {
   int repeat = 1;
   int delay_us = 0;
   std::optional<int> bound_ms;  // unset: what suits the back end
-  std::optional<std::string> out;
-  std::optional<std::string> benchmark_out;
-  bool anonymous = false;
+  std::optional<std::string> wrap;
+  bool resume = false;
+  OutputFlags files;
 };
 
 class Session {
  public:
-  // Finds all bad input, and runs no case.
+  // Finds bad input, and runs no case.
   explicit Session(SessionFlags flags);
 
   [[nodiscard]] const std::vector<CaseInfo>& cases() const { return cases_; }
@@ -37,13 +37,15 @@ class Session {
                              const std::string& description = "") const;
 
  private:
-  void save(RunResult& result) const;
+  void run_trials(const Plan& plan, const std::string& description, Journal& journal,
+                  RunResult& result) const;
+
   SessionFlags flags_;
   Installation installation_ = Installation::of_this_program();
   Catalogue catalogue_ = installation_.read_catalogue();
   std::vector<CaseInfo> cases_;
-  OutputFile out_;
-  std::optional<OutputFile> benchmark_out_;
+  std::vector<std::string> wrapper_;
+  RunOutputs outputs_;
   Target target_;
 };
 

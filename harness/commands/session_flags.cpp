@@ -39,9 +39,8 @@ void add_timing_flags(CLI::App& parser, SessionFlags& flags) {
 }
 
 void add_benchmark_flag(CLI::App& parser, SessionFlags& flags) {
-  add_value_flag(parser, "--benchmark-out", "FILE",
-                 "Also report the samples as Google Benchmark's JSON",
-                 [&](const std::string& text) { flags.benchmark_out = text; });
+  add_text_flag(parser, "--benchmark-out", "FILE",
+                "Also report the samples as Google Benchmark's JSON", flags.files.benchmark_out);
 }
 
 void add_session_flags(CLI::App& parser, SessionFlags& flags) {
@@ -58,9 +57,15 @@ void add_session_flags(CLI::App& parser, SessionFlags& flags) {
   add_number_flag(parser, "--repeat", "How often each trial runs", flags.repeat, 1, kMostRepeats);
   add_number_flag(parser, "--timeout", "Seconds before a trial is killed", options.timeout_s,
                   kShortestTimeoutS, kLongestTimeoutS);
-  add_value_flag(parser, "--out", "FILE", "The result file (default: a new gpufault-*.json here)",
-                 [&](const std::string& text) { flags.out = text; });
-  parser.add_flag("--anonymous", flags.anonymous,
+  add_text_flag(parser, "--out", "FILE", "The result file (default: a new gpufault-*.json here)",
+                flags.files.out);
+  parser.add_flag("--resume", flags.resume, "Finish the run of --out; repeat its other flags");
+  add_text_flag(parser, "--baseline", "FILE", "Compare with this earlier result, as diff does",
+                flags.files.baseline);
+  add_text_flag(parser, "--junit", "FILE", "Also write JUnit XML", flags.files.junit);
+  add_text_flag(parser, "--wrap", "COMMAND",
+                "Run each case under a tool, such as compute-sanitizer", flags.wrap);
+  parser.add_flag("--anonymous", flags.files.anonymous,
                   "Leave the host name, GPU UUIDs and absolute paths out of the result");
   add_number_flag(parser, "--max-faults", "Refuse to fault a real GPU more often than this",
                   options.max_faults, 0, kMostFaults);

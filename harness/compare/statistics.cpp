@@ -48,8 +48,7 @@ std::optional<Interval> median_interval(const Samples& samples) {
 }  // namespace
 
 Summary summarize(Samples samples) {
-  if (samples.values.empty() || (samples.too_fast + samples.too_slow) * 10 > samples.size())
-    return {};
+  if (!samples.is_mostly_measured()) return {};
   std::ranges::sort(samples.values);
   Summary summary{.median = percentile(samples, 50),
                   .median_interval = median_interval(samples),

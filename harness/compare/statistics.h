@@ -14,6 +14,10 @@ struct Samples {
   std::size_t too_slow = 0;
 
   [[nodiscard]] std::size_t size() const { return values.size() + too_fast + too_slow; }
+  // At most a tenth have no value.
+  [[nodiscard]] bool is_mostly_measured() const {
+    return !values.empty() && (too_fast + too_slow) * 10 <= size();
+  }
 };
 
 struct Interval {

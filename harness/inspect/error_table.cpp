@@ -1,28 +1,34 @@
-// Run by the build: writes the toolkit's own error names and messages as a C++ header, for the
-// catalogue and the emulator.
-#include <cuda_runtime_api.h>
-
-#include <cstdlib>
+// Prints a runtime library's errors: as JSON for `gpufault codes`, or, for the build, as the C++
+// header from which the catalogue and the emulator take their names.
 #include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <string_view>
 
-int main(int count, char** arguments) {
-  if (count != 2) {
-    std::cerr << "usage: error-table HEADER\n";
-    return EXIT_FAILURE;
-  }
-  std::ofstream header(arguments[1]);
+#include "harness/inspect/runtime_errors.h"
+#include "harness/model/json.h"
+
+namespace {
+
+bool write_header(const gpufault::ErrorTable& table, const char* path) {
+  std::ofstream header(path);
   header << "// Generated from the toolkit's libcudart.\n#pragma once\nnamespace gpufault {\n"
             "struct RuntimeError { int code; const char* name; const char* message; };\n"
             "inline constexpr RuntimeError kRuntimeErrors[] = {\n";
-  for (int code = 0; code <= cudaErrorApiFailureBase; ++code) {
-    const std::string_view name = cudaGetErrorName(static_cast<cudaError_t>(code));
-    if (!name.starts_with("cuda")) continue;
-    header << "  {" << code << ", " << std::quoted(name) << ", "
-           << std::quoted(cudaGetErrorString(static_cast<cudaError_t>(code))) << "},\n";
+  for (const auto& [error, message] : table.errors) {
+    header << "  {" << error.code << ", " << std::quoted(error.name) << ", " << std::quoted(message)
+           << "},\n";
   }
-  header << "};\n}\n" << std::flush;
-  return header ? EXIT_SUCCESS : EXIT_FAILURE;
+  return static_cast<bool>(header << "};\n}\n" << std::flush);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) try {
+  if (count < 2) throw std::runtime_error("usage: error-table LIBCUDART [HEADER]");
+  const gpufault::ErrorTable table = gpufault::read_runtime_errors(arguments[1]);
+  if (count > 2) return write_header(table, arguments[2]) ? EXIT_SUCCESS : EXIT_FAILURE;
+  std::cout << to_json(table);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return EXIT_FAILURE;
 }

@@ -55,10 +55,12 @@ void anonymize(RunResult& run) {
   environment.host.reset();
   for (Device& device : environment.devices) device.uuid.reset();
   for (auto& [name, value] : environment.variables) scrub(value);
+  if (environment.wrap) scrub(*environment.wrap);
   if (run.stopped_because) scrub(*run.stopped_because);
   for (TrialRecord& trial : run.trials) {
     scrub(trial.reason);
     scrub(trial.output);
+    for (std::string& xid : trial.xids) scrub(xid);
   }
 }
 

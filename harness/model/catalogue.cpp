@@ -44,6 +44,11 @@ std::string nearest_name(const std::string& pattern, const std::vector<Catalogue
 
 }  // namespace
 
+bool is_selected(const CaseInfo& info, const std::vector<std::string>& patterns) {
+  const auto is_match = [&](const std::string& pattern) { return matches(pattern, info); };
+  return patterns.empty() || std::ranges::any_of(patterns, is_match);
+}
+
 CudaError Catalogue::error_with_code(int code) const {
   const auto known = std::ranges::find(errors, code, &CudaError::code);
   return known != errors.end() ? *known
@@ -60,8 +65,7 @@ std::vector<CaseInfo> Catalogue::select(const std::vector<std::string>& patterns
   }
   std::vector<CaseInfo> selected;
   for (const CatalogueEntry& entry : cases) {
-    const auto is_match = [&](const std::string& pattern) { return matches(pattern, entry.info); };
-    if (patterns.empty() || std::ranges::any_of(patterns, is_match)) selected.push_back(entry.info);
+    if (is_selected(entry.info, patterns)) selected.push_back(entry.info);
   }
   return selected;
 }

@@ -32,6 +32,9 @@ struct CaseInfo {
   }
 };
 
+// Whether a name, family or glob among `patterns` matches. No pattern at all selects every case.
+bool is_selected(const CaseInfo& info, const std::vector<std::string>& patterns);
+
 // A case's answer to --describe. It knows errors only by number.
 struct Description {
   CaseInfo info;

@@ -1,102 +1,92 @@
-// The only file that includes the JSON library, which is slow to compile.
 #include "harness/model/json.h"
 
-#include <nlohmann/json.hpp>
-
-#include "harness/model/failure.h"
 #include "harness/model/json_fields.h"
 
 namespace gpufault {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using codec::Json;
 
-template <typename T>
-concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
-template <typename T>
-concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
-template <typename T>
-concept Native = std::is_arithmetic_v<T> || std::same_as<T, std::string> ||
-                 std::same_as<T, std::map<std::string, std::string>>;
-
-template <typename T>
-Json encode(const T& value) {
-  if constexpr (Native<T>) {
-    return value;
-  } else if constexpr (NamedEnum<T>) {
-    return name_of(value);
-  } else if constexpr (std::same_as<T, Version>) {
-    return value.text();
-  } else if constexpr (Optional<T>) {
-    return value ? encode(*value) : Json();
-  } else if constexpr (Vector<T>) {
-    Json items = Json::array();
-    for (const auto& item : value) items.push_back(encode(item));
-    return items;
-  } else {
-    Json members = Json::object();
-    auto write = [&](const char* key, const auto& member) { members[key] = encode(member); };
-    fields(const_cast<T&>(value), write);  // one list serves both ways; `write` changes nothing
-    return members;
+// Real files nest 6 deep. Copying a value recurses, so a hostile depth would overflow the stack.
+void check_nesting(std::string_view text) {
+  constexpr int kDeepest = 100;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char letter = text[index];
+    if (letter == '"') in_string = !in_string;
+    if (in_string) {
+      if (letter == '\\') ++index;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    } else if ((letter == '[' || letter == '{') && ++depth > kDeepest) {
+      throw UsageError("it is nested more than 100 deep");
+    }
   }
 }
 
-template <typename T>
-T known_or_throw(std::optional<T> parsed, const Json& json) {
-  if (!parsed) throw UsageError("unknown value " + json.dump());
-  return *parsed;
+Json parse(std::string_view text) {
+  check_nesting(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
+      throw UsageError("it is empty");
+    if (error.byte > text.size()) throw UsageError("it is truncated: the JSON ends early");
+    const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
+    throw UsageError("it is not valid JSON, at line " + std::to_string(line));
+  } catch (const Json::exception& error) {
+    throw UsageError(error.what());
+  }
 }
 
-template <typename T>
-void decode(const Json& json, T& value) {
-  if constexpr (Native<T>) {
-    json.get_to(value);
-  } else if constexpr (NamedEnum<T>) {
-    value = known_or_throw(parse_name<T>(json.get<std::string>()), json);
-  } else if constexpr (std::same_as<T, Version>) {
-    value = known_or_throw(Version::parse(json.get<std::string>()), json);
-  } else if constexpr (Optional<T>) {
-    if (!json.is_null()) decode(json, value.emplace());
-  } else if constexpr (Vector<T>) {
-    if (!json.is_array()) throw UsageError("must be an array");
-    for (const Json& item : json) decode(item, value.emplace_back());
-  } else {
-    if (!json.is_object()) throw UsageError("must be an object");
-    auto read = [&](const char* key, auto& member) {
-      try {
-        if (const auto found = json.find(key); found != json.end()) decode(*found, member);
-      } catch (const std::exception& error) {
-        throw UsageError(std::string(key) + ": " + error.what());
-      }
-    };
-    fields(value, read);
-  }
+template <typename Document>
+Document decoded(const Json& json) {
+  Document document;
+  codec::decode(json, document);
+  return document;
 }
 
 }  // namespace
 
 template <typename Document>
 std::string to_json(const Document& document) {
-  return encode(document).dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return codec::dump(document, 1);
 }
+
+std::string to_json_line(const JournalEntry& entry) { return codec::dump(entry, -1); }
 
 template <typename Document>
 Document from_json(std::string_view text) {
-  Document document;
-  try {
-    decode(Json::parse(text), document);
-  } catch (const Json::exception& error) {
-    throw UsageError(error.what());
+  return decoded<Document>(parse(text));
+}
+
+Recorded parse_recorded(std::string_view text) {
+  const Json json = parse(text);
+  const bool has_format = json.is_object() && json.contains("format") && json["format"].is_number();
+  const bool is_table =
+      json.contains("errors") && json.contains("library") && !json.contains("trials");
+  const int newest = is_table ? kErrorTableFormat : kResultFormat;
+  if (has_format && json["format"] > newest) {
+    throw UsageError("it has format " + json["format"].dump() + ", and this gpufault reads up to " +
+                     std::to_string(newest) + "; use a newer release");
   }
-  return document;
+  if (!is_table && !json.contains("trials")) {
+    throw UsageError("it is JSON, but neither a gpufault result nor an error table");
+  }
+  if (!has_format || json["format"] < 1) throw UsageError("format: must be a number from 1");
+  return is_table ? Recorded(decoded<ErrorTable>(json)) : Recorded(decoded<RunResult>(json));
 }
 
 template std::string to_json(const RunResult&);
+template std::string to_json(const ErrorTable&);
 template std::string to_json(const Catalogue&);
 template std::string to_json(const CaseList&);
 template std::string to_json(const Coverage&);
 template std::string to_json(const Inventory&);
 template RunResult from_json(std::string_view);
+template ErrorTable from_json(std::string_view);
+template JournalEntry from_json(std::string_view);
 template Catalogue from_json(std::string_view);
 template Description from_json(std::string_view);
 template Inventory from_json(std::string_view);

@@ -3,8 +3,11 @@
 
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "harness/model/coverage.h"
+#include "harness/model/error_table.h"
+#include "harness/model/journal_entry.h"
 #include "harness/model/run_result.h"
 
 namespace gpufault {
@@ -14,14 +17,17 @@ struct CaseList {
   std::vector<CaseInfo> cases;
 };
 
-// For RunResult, Catalogue, CaseList, Coverage and Inventory. Bytes that are not UTF-8 become
-// U+FFFD.
+// The templates exist for the documents that json.cpp lists.
 template <typename Document>
 std::string to_json(const Document& document);
+std::string to_json_line(const JournalEntry& entry);
 
-// For RunResult, Catalogue, Description and Inventory. Unknown keys are ignored, and missing ones
-// keep their defaults. Throws UsageError, which names the key at fault.
+// Unknown keys are ignored, and missing ones keep their defaults unless they are required.
+// These throw UsageError, which names the cause.
 template <typename Document>
 Document from_json(std::string_view text);
+
+using Recorded = std::variant<RunResult, ErrorTable>;
+Recorded parse_recorded(std::string_view text);
 
 }  // namespace gpufault

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "harness/model/json.h"
+#include "harness/model/json_codec.h"
 
 namespace gpufault {
 
 void fields(CudaError& error, auto& field) {
-  field("name", error.name);
-  field("code", error.code);
+  field("name", error.name, codec::Required{});
+  field("code", error.code, codec::Required{});
 }
 
 void fields(CaseInfo& info, auto& field) {
@@ -91,7 +92,7 @@ void fields(Inventory& inventory, auto& field) {
 }
 
 void fields(Environment& environment, auto& field) {
-  field("backend", environment.backend);
+  field("backend", environment.backend, codec::Required{});
   field("tool_version", environment.tool_version);
   field("toolkit", environment.toolkit);
   field("runtime", environment.runtime);
@@ -104,6 +105,7 @@ void fields(Environment& environment, auto& field) {
   field("cpu_architecture", environment.cpu_architecture);
   field("wsl", environment.wsl);
   field("mps", environment.mps);
+  field("wrap", environment.wrap);
   field("devices", environment.devices);
   field("variables", environment.variables);
 }
@@ -128,40 +130,62 @@ void fields(Latency& latency, auto& field) {
 }
 
 void fields(TrialRecord& trial, auto& field) {
-  field("case", trial.case_name);
-  field("fixed", trial.settings.fixed);
+  field("case", trial.case_name, codec::Required{});
+  field("fixed", trial.settings.fixed, codec::Required{});
   field("observer", trial.settings.observer);
   field("launch", trial.settings.launch);
   field("schedule", trial.settings.schedule);
   field("delay_us", trial.settings.delay_us);
   field("bound_ms", trial.settings.bound_ms);
-  field("backend", trial.backend);
+  field("backend", trial.backend, codec::Required{});
   field("machine", trial.machine);
   field("devices", trial.devices);
-  field("verdict", trial.verdict);
+  field("verdict", trial.verdict, codec::Required{});
   field("reason", trial.reason);
-  field("error", trial.error);
+  field("error", trial.error, codec::Required{});
   field("reported_by", trial.reported_by);
   field("noticed", trial.noticed);
   field("stage", trial.stage);
-  field("context_lost", trial.context_lost);
+  field("context_lost", trial.context_lost, codec::Required{});
   field("context", trial.context);
   field("data", trial.data);
   field("data_checked", trial.data_checked);
   field("latency", trial.latency);
   field("calls", trial.calls);
+  field("xids", trial.xids);
   field("output", trial.output);
   field("output_dropped_bytes", trial.output_dropped_bytes);
 }
 
 void fields(RunResult& run, auto& field) {
-  field("format", run.format);
-  field("complete", run.complete);
+  field("format", run.format, codec::Required{});
+  field("complete", run.complete, codec::Required{});
   field("stopped_because", run.stopped_because);
   field("started", run.started);
-  field("environment", run.environment);
+  field("kernel_log", run.kernel_log);
+  field("environment", run.environment, codec::Required{});
   field("cases", run.cases);
-  field("trials", run.trials);
+  field("trials", run.trials, codec::Required{});
+}
+
+void fields(JournalEntry& entry, auto& field) {
+  field("run", entry.run);
+  field("plan", entry.plan);
+  field("starting_in_boot", entry.starting_in_boot);
+  field("trial", entry.trial);
+  field("saved", entry.saved);
+}
+
+void fields(ErrorEntry& entry, auto& field) {
+  fields(entry.error, field);
+  field("message", entry.message, codec::Required{});
+}
+
+void fields(ErrorTable& table, auto& field) {
+  field("format", table.format);
+  field("runtime", table.runtime);
+  field("library", table.library);
+  field("errors", table.errors);
 }
 
 }  // namespace gpufault

@@ -55,7 +55,8 @@ Difference compare_failure(const CaseInfo& expected, const TrialRecord& trial) {
                                  : "expected the context to survive, but it died";
   }
   // An assert's text is promised only to a synchronize that is the first to learn of it.
-  const bool text_is_due = trial.settings.observer <= Observer::kEventSync;
+  const bool text_is_due =
+      waits(trial.settings.observer) && trial.settings.observer != Observer::kMemcpy;
   if (text_is_due && trial.output.find(expected.output) == std::string::npos) {
     return "expected the output to contain: " + expected.output;
   }

@@ -28,15 +28,20 @@ struct Environment {
   std::string cpu_architecture;
   bool wsl = false;
   bool mps = false;
+  std::optional<std::string> wrap;
   std::vector<Device> devices;
   std::map<std::string, std::string> variables;  // CUDA's own, as inherited
 };
+
+enum class KernelLogState : std::uint8_t { kNotNeeded, kRead, kUnreadable };
+constexpr auto names_of(KernelLogState) { return std::array{"not-needed", "read", "unreadable"}; }
 
 struct RunResult {
   int format = kResultFormat;
   bool complete = false;
   std::optional<std::string> stopped_because;
   std::string started;  // UTC, ISO 8601
+  KernelLogState kernel_log = KernelLogState::kNotNeeded;
   Environment environment;
   std::vector<CaseInfo> cases;  // as they were declared at the time
   std::vector<TrialRecord> trials;

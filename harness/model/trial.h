@@ -69,6 +69,7 @@ struct TrialRecord {
   std::string data_checked;
   Latency latency;
   std::vector<CallRecord> calls;
+  std::vector<std::string> xids;  // what the kernel logged meanwhile
   std::string output;
   std::int64_t output_dropped_bytes = 0;
 };

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "harness/report/case_list.h"
-#include "harness/report/terminal.h"
+#include "harness/report/documents.h"
 
 namespace gpufault {
 namespace {
@@ -18,15 +18,6 @@ Where several codes are accepted, the likeliest is first. `any` marks a case tha
 and asserts nothing, and `none` a silent failure that proves its damage. `gpufault list --coverage`
 accounts for every other code.
 )";
-
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char letter : printable(text)) {
-    if (std::string_view("\\`*_[]<>|&~").find(letter) != std::string_view::npos) safe += '\\';
-    safe += letter;
-  }
-  return safe;
-}
 
 std::string conditions_of(const CaseInfo& info) {
   std::vector<std::string> conditions;
@@ -48,12 +39,12 @@ std::string format_catalogue_page(const std::vector<CaseInfo>& cases, const Cata
       page += fmt::format(
           "\n## {}\n\n| Case | Error | Mistake | Fix | Hazard and needs | Evidence |\n"
           "|---|---|---|---|---|---|\n",
-          escaped(family));
+          markdown_text(family));
     }
-    page += fmt::format("| {} | {}{} | {} | {} | {} | {}: {} |\n", escaped(info.name),
+    page += fmt::format("| {} | {}{} | {} | {} | {} | {}: {} |\n", markdown_text(info.name),
                         expected_codes(info, catalogue), info.context_lost ? "; context dies" : "",
-                        escaped(info.summary), escaped(info.fix), conditions_of(info),
-                        name_of(info.evidence), escaped(info.reference));
+                        markdown_text(info.summary), markdown_text(info.fix), conditions_of(info),
+                        name_of(info.evidence), markdown_text(info.reference));
   }
   return page;
 }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "harness/compare/cells.h"
+#include "harness/model/duration.h"
 #include "harness/report/table.h"
 #include "harness/wire/workloads.h"
 

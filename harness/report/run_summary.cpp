@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/model/duration.h"
 #include "harness/report/table.h"
 
 namespace gpufault {
@@ -34,21 +35,6 @@ std::string context_text(ContextState context) {
 
 std::string duration_text(const std::optional<std::int64_t>& nanoseconds) {
   return nanoseconds ? format_duration(static_cast<double>(*nanoseconds)) : "-";
-}
-
-Row row_of(const TrialRecord& trial) {
-  const Latency& latency = trial.latency;
-  return {{label_of(trial)},
-          {error_text(trial)},
-          {trial.noticed == false
-               ? std::string("not ") + name_of(trial.settings.observer) + "; final sync"
-               : trial.reported_by.value_or("-")},
-          {context_text(trial.context)},
-          {latency.calls_between ? std::to_string(*latency.calls_between) : "-"},
-          {duration_text(latency.launch_to_report_ns)},
-          {duration_text(latency.fault_to_report_ns)},
-          {name_of(trial.backend)},
-          {name_of(trial.verdict), colour_of(trial.verdict)}};
 }
 
 std::string used_gpus(const RunResult& run) {
@@ -107,6 +93,21 @@ std::string format_notes(const std::vector<Note>& notes, const Terminal& termina
 
 }  // namespace
 
+Row trial_row(const TrialRecord& trial) {
+  const Latency& latency = trial.latency;
+  return {{label_of(trial)},
+          {error_text(trial)},
+          {trial.noticed == false
+               ? std::string("not ") + name_of(trial.settings.observer) + "; final sync"
+               : trial.reported_by.value_or("-")},
+          {context_text(trial.context)},
+          {latency.calls_between ? std::to_string(*latency.calls_between) : "-"},
+          {duration_text(latency.launch_to_report_ns)},
+          {duration_text(latency.fault_to_report_ns)},
+          {name_of(trial.backend)},
+          {name_of(trial.verdict), colour_of(trial.verdict)}};
+}
+
 std::string format_backend(const RunResult& run) {
   const Environment& environment = run.environment;
   if (environment.backend == Backend::kEmulator) {
@@ -124,7 +125,7 @@ std::string format_backend(const RunResult& run) {
 std::string format_trial_table(const RunResult& run, const Terminal& terminal) {
   std::vector<Row> rows;
   rows.reserve(run.trials.size());
-  for (const TrialRecord& trial : run.trials) rows.push_back(row_of(trial));
+  for (const TrialRecord& trial : run.trials) rows.push_back(trial_row(trial));
   return format_table({{"case"},
                        {"error"},
                        {"reported by"},
@@ -139,8 +140,10 @@ std::string format_trial_table(const RunResult& run, const Terminal& terminal) {
 
 std::string format_outputs(const RunResult& run, const Terminal& terminal) {
   std::vector<Note> notes;
-  for (const TrialRecord& trial : run.trials)
+  for (const TrialRecord& trial : run.trials) {
     add_note(notes, {"output"}, first_line_of_output(trial), trial);
+    if (!trial.xids.empty()) add_note(notes, {"kernel log"}, trial.xids.front(), trial);
+  }
   return format_notes(notes, terminal);
 }
 
@@ -150,7 +153,9 @@ std::string format_trial_notes(const RunResult& run, const Terminal& terminal) {
     add_note(notes, {name_of(trial.verdict), colour_of(trial.verdict)}, trial.reason, trial);
     add_note(notes, {"no fault-to-report time"}, trial.latency.note, trial);
   }
-  return format_notes(notes, terminal);
+  const bool lacks_log = run.kernel_log == KernelLogState::kUnreadable;
+  return format_notes(notes, terminal) +
+         (lacks_log ? "The kernel log was not readable, so no Xid is attached.\n" : "");
 }
 
 std::string format_totals(const RunResult& run) {

@@ -28,7 +28,12 @@ std::size_t harmless_length(std::string_view text) {
     if (std::countl_one(byte(index)) != 1) return 0;
   }
   const bool is_c1_control = byte(0) == 0xc2 && byte(1) < 0xa0;
-  return is_c1_control ? 0 : length;
+  // Overlong forms, surrogates, code points past the last, and two that XML forbids.
+  const bool is_forbidden =
+      (byte(0) == 0xe0 && byte(1) < 0xa0) || (byte(0) == 0xed && byte(1) >= 0xa0) ||
+      (byte(0) == 0xf0 && byte(1) < 0x90) || (byte(0) == 0xf4 && byte(1) >= 0x90) ||
+      (text.starts_with("\xef\xbf") && byte(2) >= 0xbe);
+  return is_c1_control || is_forbidden ? 0 : length;
 }
 
 }  // namespace
@@ -57,17 +62,6 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return safe;
-}
-
-std::string format_duration(double nanoseconds) {
-  constexpr std::array kUnits{"ns", "us", "ms", "s"};
-  std::size_t unit = 0;
-  double value = nanoseconds;
-  for (; std::abs(value) >= 999.5 && unit + 1 < kUnits.size(); ++unit) value /= 1000;
-  const double size = std::abs(value);
-  const int decimals =
-      unit == 0 ? 0 : static_cast<int>(size < 99.95) + static_cast<int>(size < 9.995);
-  return fmt::format("{:.{}f} {}", value, decimals, kUnits.at(unit));
 }
 
 bool write_text(std::FILE* stream, std::string_view text) {

@@ -23,9 +23,6 @@ struct Terminal {
 // One line in which nothing acts on a terminal: controls and bad UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
-// Three significant digits, from "850 ns" to "1.20 s".
-std::string format_duration(double nanoseconds);
-
 // False, with errno set, if the text could not be written. A run goes on regardless: its result
 // file matters more than its screen.
 bool write_text(std::FILE* stream, std::string_view text);

@@ -16,13 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_all(const Descriptor& file, std::string_view contents, const std::string& what) {
-  while (!contents.empty()) {
-    const ssize_t written = write(file.get(), contents.data(), contents.size());
-    if (written < 0 && errno != EINTR) throw_errno(what);
-    if (written > 0) contents.remove_prefix(written);
-  }
-}
+constexpr std::size_t kLargestFile = std::size_t{1} << 30U;
 
 // A new file beside the target, which is removed unless it takes the target's place.
 class Draft {
@@ -57,6 +51,14 @@ std::string cannot_write(const fs::path& path) { return "cannot write '" + path.
 
 }  // namespace
 
+void write_all(const Descriptor& file, std::string_view contents, const std::string& what) {
+  while (!contents.empty()) {
+    const ssize_t written = write(file.get(), contents.data(), contents.size());
+    if (written < 0 && errno != EINTR) throw_errno(what);
+    if (written > 0) contents.remove_prefix(written);
+  }
+}
+
 std::string read_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string contents;
@@ -66,6 +68,10 @@ std::string read_file(const fs::path& path) {
     if (got == 0) return contents;
     if (got < 0) throw_errno("cannot read '" + path.string() + "'");
     contents.append(buffer.data(), got);
+    if (contents.size() > kLargestFile) {
+      throw std::system_error(EFBIG, std::generic_category(),
+                              "cannot read '" + path.string() + "', over 1 GiB");
+    }
   }
 }
 
@@ -104,6 +110,11 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   } catch (const std::system_error& error) {
     throw UsageError(error.what());
   }
+}
+
+bool OutputFile::would_replace(const fs::path& other) const {
+  std::error_code ignored;
+  return !is_special_ && target_ == fs::weakly_canonical(fs::absolute(other, ignored), ignored);
 }
 
 void OutputFile::write(std::string_view contents) const {

@@ -8,7 +8,8 @@
 
 namespace gpufault {
 
-// Throws std::system_error.
+// These throw std::system_error. A file may have up to 1 GiB.
+void write_all(const Descriptor& file, std::string_view contents, const std::string& what);
 std::string read_file(const std::filesystem::path& path);
 // Empty where the file cannot be read.
 std::string read_file_if_present(const std::filesystem::path& path);
@@ -27,9 +28,8 @@ class OutputFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  [[nodiscard]] bool would_replace(const OutputFile& other) const {
-    return !is_special_ && target_ == other.target_;
-  }
+  [[nodiscard]] bool is_special() const { return is_special_; }
+  [[nodiscard]] bool would_replace(const std::filesystem::path& other) const;
 
  private:
   std::filesystem::path path_;

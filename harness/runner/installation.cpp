@@ -3,6 +3,7 @@
 #include "harness/model/failure.h"
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
+#include "harness/runner/recorded_files.h"
 #include "harness/wire/layout.h"
 #include "harness/wire/workloads.h"
 
@@ -26,12 +27,7 @@ Catalogue Installation::read_catalogue() const {
 std::vector<RunResult> Installation::read_recorded_runs() const {
   std::vector<RunResult> runs;
   for (const auto& entry : std::filesystem::directory_iterator(root / layout::kRuns)) {
-    if (entry.path().extension() != ".json") continue;
-    try {
-      runs.push_back(from_json<RunResult>(read_file(entry.path())));
-    } catch (const UsageError& error) {
-      throw UsageError("'" + entry.path().string() + "' is no result file: " + error.what());
-    }
+    if (entry.path().extension() == ".json") runs.push_back(read_result_file(entry.path()));
   }
   return runs;
 }

@@ -19,6 +19,8 @@ void catch_interrupts() {
   }
   // A reader that has gone, as with `| head`, must not cost the result file.
   std::signal(SIGPIPE, SIG_IGN);
+  // A limit on file size is then a failed write, like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 int interrupt_signal() { return caught_signal; }

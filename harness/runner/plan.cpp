@@ -68,6 +68,14 @@ void place_on_devices(PlannedTrial& trial, const Target& target, const RunOption
 
 }  // namespace
 
+TrialRecord PlannedTrial::blank_record() const {
+  return {.case_name = info->name,
+          .settings = settings,
+          .backend = placement.backend,
+          .machine = placement.machine,
+          .devices = placement.devices.value_or(std::vector<int>{})};
+}
+
 std::vector<int> PlannedTrial::real_gpus() const {
   if (skip_reason || placement.backend != Backend::kCuda) return {};
   return placement.devices.value_or(std::vector<int>{});

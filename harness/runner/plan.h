@@ -19,10 +19,14 @@ struct PlannedTrial {
   std::optional<std::string> skip_reason;
   bool lacks_gpu = false;  // skipped because CUDA shows none at all
 
+  // Its record, before anything is known of its outcome.
+  [[nodiscard]] TrialRecord blank_record() const;
   // The real GPUs that it will use.
   [[nodiscard]] std::vector<int> real_gpus() const;
   [[nodiscard]] bool faults_real_gpu() const;
 };
+
+using Plan = std::vector<PlannedTrial>;
 
 // `info` must outlive the result. Settings that do not apply to the case are reset to defaults.
 PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, const Target& target,

@@ -70,7 +70,27 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-pid_t start(const ProcessSpec& spec, const Descriptor& output) {
+// The child's group holds the reading end of a pipe whose writing end only the runner has. When
+// that closes, even by SIGKILL, the kernel itself kills the whole group.
+void die_with_pipe(const Descriptor& lifeline) {
+  fcntl(lifeline.get(), F_SETOWN, -getpid());
+  fcntl(lifeline.get(), F_SETSIG, SIGKILL);
+  fcntl(lifeline.get(), F_SETFL, O_ASYNC);
+  fcntl(lifeline.get(), F_SETFD, 0);
+}
+
+struct Pipe {
+  Descriptor reader;
+  Descriptor writer;
+};
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
+  return {.reader = Descriptor(ends[0]), .writer = Descriptor(ends[1])};
+}
+
+pid_t start(const ProcessSpec& spec, const Descriptor& output, const Descriptor& lifeline) {
   std::vector<std::string> arguments = spec.arguments;
   std::vector<std::string> variables;
   for (const auto& [name, value] : spec.variables) variables.emplace_back(name).append("=" + value);
@@ -84,6 +104,7 @@ pid_t start(const ProcessSpec& spec, const Descriptor& output) {
     return child;
   }
   setpgid(0, 0);
+  die_with_pipe(lifeline);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != runner) _exit(kCannotStartStatus);
   sigset_t none;
@@ -174,13 +195,13 @@ std::optional<std::string> ProcessResult::printed_json() const {
 }
 
 ProcessResult run_process(const ProcessSpec& spec) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
-  Descriptor pipe(ends[0]);
+  Pipe output = make_pipe();
+  const Pipe lifeline = make_pipe();
+  Descriptor& pipe = output.reader;
   fcntl(pipe.get(), F_SETFL, O_NONBLOCK);
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // orphans come to us, so that we can see them end
   const SignalGate gate;
-  const pid_t child = start(spec, Descriptor(ends[1]));
+  const pid_t child = start(spec, std::exchange(output.writer, Descriptor()), lifeline.reader);
 
   ProcessResult result;
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(spec.timeout);

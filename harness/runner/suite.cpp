@@ -6,12 +6,16 @@
 #include <array>
 #include <ctime>
 #include <set>
+#include <span>
 
 #include "harness/runner/gpu_lock.h"
 #include "harness/runner/interrupt.h"
+#include "harness/runner/kernel_log.h"
 
 namespace gpufault {
 namespace {
+
+using Trials = std::span<const PlannedTrial>;
 
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
@@ -21,15 +25,15 @@ std::string utc_now() {
   return text.data();
 }
 
-std::ptrdiff_t fault_count(const Plan& plan) {
-  return std::ranges::count_if(plan, &PlannedTrial::faults_real_gpu);
+std::ptrdiff_t fault_count(Trials trials) {
+  return std::ranges::count_if(trials, &PlannedTrial::faults_real_gpu);
 }
 
-void announce(const Plan& plan, RunListener& listener) {
+void announce(Trials trials, RunListener& listener) {
   for (const std::string& name : withheld_variables(inherited_variables())) {
     listener.note(name + " is set; trials do not inherit it");
   }
-  if (const auto faults = fault_count(plan); faults > 0) {
+  if (const auto faults = fault_count(trials); faults > 0) {
     listener.note(fmt::format(
         "this run will cause up to {} GPU fault{}, one at a time. Each may log an Xid, and some "
         "cluster monitors drain a node after two such runs in a day.",
@@ -53,22 +57,9 @@ std::vector<Descriptor> lock_gpus(const Plan& plan, const Target& target, RunLis
   return locks;
 }
 
-// Gives the reason to stop, if one arose.
-std::optional<std::string> run_trials(const Plan& plan, const Target& target,
-                                      const TrialRunner& runner, RunListener& listener,
-                                      std::vector<TrialRecord>& records) {
-  if (target.gpu_problem && std::ranges::any_of(plan, &PlannedTrial::lacks_gpu)) {
-    return target.gpu_problem;
-  }
-  announce(plan, listener);
-  const std::vector<Descriptor> locks = lock_gpus(plan, target, listener);
+std::optional<std::string> check_faulted_gpus(const Plan& plan, const TrialRunner& runner) {
   std::set<int> faulted;
   for (const PlannedTrial& planned : plan) {
-    if (interrupt_signal() != 0) return "interrupted";
-    listener.trial_starts(records.size(), plan.size(), planned.info->name);
-    TrialOutcome outcome = runner.run(planned);
-    if (outcome.record) records.push_back(std::move(*outcome.record));
-    if (outcome.stop_reason) return outcome.stop_reason;
     if (!planned.faults_real_gpu()) continue;
     for (const int ordinal : planned.real_gpus()) faulted.insert(ordinal);
   }
@@ -76,6 +67,33 @@ std::optional<std::string> run_trials(const Plan& plan, const Target& target,
     if (auto problem = runner.check_health(ordinal)) return problem;
   }
   return std::nullopt;
+}
+
+// Gives the reason to stop, if one arose.
+std::optional<std::string> run_trials(const Plan& plan, const RunParts& parts, RunResult& run) {
+  if (parts.target.gpu_problem && std::ranges::any_of(plan, &PlannedTrial::lacks_gpu)) {
+    return parts.target.gpu_problem;
+  }
+  const Trials remaining = Trials(plan).subspan(run.trials.size());
+  announce(remaining, parts.listener);
+  const std::vector<Descriptor> locks = lock_gpus(plan, parts.target, parts.listener);
+  std::optional<KernelLog> log;
+  if (!locks.empty()) {
+    run.kernel_log =
+        log.emplace().is_readable() ? KernelLogState::kRead : KernelLogState::kUnreadable;
+  }
+  for (const PlannedTrial& planned : remaining) {
+    if (interrupt_signal() != 0) return "interrupted";
+    parts.listener.trial_starts(&planned - remaining.data(), remaining.size(), planned.info->name);
+    parts.journal.trial_starts(planned);
+    TrialOutcome outcome = parts.runner.run(planned);
+    if (outcome.record && log) outcome.record->xids = log->take_xids();
+    if (outcome.record) run.trials.push_back(std::move(*outcome.record));
+    // A trial that stops the run stays in flight, so that --resume runs it again.
+    if (outcome.stop_reason) return outcome.stop_reason;
+    parts.journal.trial_finished(planned, run.trials.back());
+  }
+  return check_faulted_gpus(plan, parts.runner);
 }
 
 }  // namespace
@@ -89,27 +107,28 @@ void check_fault_budget(const Plan& plan, int max_faults) {
   }
 }
 
-RunResult run_plan(const Plan& plan, const Target& target, const TrialRunner& runner,
-                   RunListener& listener) {
+RunResult empty_result(const Plan& plan, const Target& target) {
   RunResult run{.started = utc_now(), .environment = target.environment};
   std::set<const CaseInfo*> listed;
   for (const PlannedTrial& planned : plan) {
     if (listed.insert(planned.info).second) run.cases.push_back(*planned.info);
   }
+  return run;
+}
+
+void run_plan(const Plan& plan, const RunParts& parts, RunResult& run) {
   try {
-    run.stopped_because = run_trials(plan, target, runner, listener, run.trials);
+    run.stopped_because = run_trials(plan, parts, run);
   } catch (const std::exception& error) {
     run.stopped_because = error.what();
   }
   run.complete = !run.stopped_because;
-  return run;
 }
 
 ExitCode exit_code_of(const Plan& plan, const RunResult& run) {
   if (!run.complete) return ExitCode::kCouldNotGoOn;
-  if (std::ranges::any_of(run.trials, is_failure, &TrialRecord::verdict)) {
+  if (std::ranges::any_of(run.trials, is_failure, &TrialRecord::verdict))
     return ExitCode::kUnexpected;
-  }
   const auto is_skip = [](const TrialRecord& trial) { return trial.verdict == Verdict::kSkip; };
   const bool fell_short = std::ranges::all_of(run.trials, is_skip) ||
                           std::ranges::any_of(plan, &PlannedTrial::lacks_gpu);

@@ -7,6 +7,7 @@
 
 #include "harness/model/failure.h"
 #include "harness/model/run_result.h"
+#include "harness/runner/journal.h"
 #include "harness/runner/plan.h"
 #include "harness/runner/trial_runner.h"
 
@@ -23,14 +24,21 @@ class RunListener {
   virtual void trial_starts(std::size_t index, std::size_t count, const std::string& name) = 0;
 };
 
-using Plan = std::vector<PlannedTrial>;
+struct RunParts {
+  const Target& target;
+  const TrialRunner& runner;
+  RunListener& listener;
+  Journal& journal;
+};
 
 // Throws UsageError if the plan would fault a real GPU more often than allowed.
 void check_fault_budget(const Plan& plan, int max_faults);
 
-// Whatever goes wrong, the result holds the trials that finished, and says why it stopped.
-RunResult run_plan(const Plan& plan, const Target& target, const TrialRunner& runner,
-                   RunListener& listener);
+RunResult empty_result(const Plan& plan, const Target& target);
+
+// Runs the trials that `run` still lacks. Whatever goes wrong, it keeps those that finished, and
+// says why it stopped.
+void run_plan(const Plan& plan, const RunParts& parts, RunResult& run);
 
 ExitCode exit_code_of(const Plan& plan, const RunResult& run);
 

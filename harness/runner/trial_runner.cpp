@@ -33,14 +33,6 @@ std::vector<std::string> command_line(const std::string& program, const TrialSet
   return words;
 }
 
-TrialRecord blank_record(const PlannedTrial& planned) {
-  return {.case_name = planned.info->name,
-          .settings = planned.settings,
-          .backend = planned.placement.backend,
-          .machine = planned.placement.machine,
-          .devices = planned.placement.devices.value_or(std::vector<int>{})};
-}
-
 // The loader names a missing entry point, and the emulator any other gap.
 std::optional<std::string> find_emulator_gap(const std::string& output) {
   for (const std::string_view lead : {"undefined symbol: ", "not emulated: "}) {
@@ -100,16 +92,19 @@ std::optional<std::string> why_run_must_stop(const ProcessResult& process, const
 
 TrialOutcome TrialRunner::run(const PlannedTrial& planned) const {
   if (!planned.skip_reason) return run_program(installation.program_of(*planned.info), planned);
-  TrialRecord skipped = blank_record(planned);
+  TrialRecord skipped = planned.blank_record();
   skipped.reason = *planned.skip_reason;
   return {.record = skipped};
 }
 
 std::optional<std::string> TrialRunner::check_health(int ordinal) const {
   const CaseInfo info{.name = "the last health check"};
-  const TrialOutcome outcome = run_program(
-      installation.root / layout::kHealthCheck,
-      {.info = &info, .settings = {.fixed = true}, .placement = {.devices = std::vector{ordinal}}});
+  const TrialOutcome outcome =
+      TrialRunner{installation, catalogue, timeout_s}.run_program(  // unwrapped
+          installation.root / layout::kHealthCheck,
+          {.info = &info,
+           .settings = {.fixed = true},
+           .placement = {.devices = std::vector{ordinal}}});
   if (outcome.stop_reason || !outcome.record || outcome.record->verdict == Verdict::kPass) {
     return outcome.stop_reason;
   }
@@ -124,11 +119,12 @@ TrialOutcome TrialRunner::run_program(const std::filesystem::path& program,
       .variables = child_variables(inherited_variables(), planned.placement, installation),
       .timeout = std::chrono::duration<double>(timeout_s),
       .shared_descriptor = memory.get()};
+  spec.arguments.insert(spec.arguments.begin(), wrapper.begin(), wrapper.end());
   spec.variables[wire::kTraceFdVariable] = std::to_string(memory.get());
   const ProcessResult process = run_process(spec);
   if (process.end == End::kInterrupted) return {.stop_reason = "interrupted"};
 
-  TrialRecord trial = blank_record(planned);
+  TrialRecord trial = planned.blank_record();
   trial.context_lost = false;
   trial.output = process.output;
   trial.output_dropped_bytes = process.dropped_bytes;

@@ -20,6 +20,7 @@ struct TrialRunner {
   const Installation& installation;
   const Catalogue& catalogue;
   double timeout_s;
+  std::vector<std::string> wrapper = {};  // the words that go before each case's own
 
   [[nodiscard]] TrialOutcome run(const PlannedTrial& planned) const;
   // Why the GPU is not fit for use, if it is not.

@@ -34,6 +34,9 @@ constexpr auto names_of(Observer) {
                     "other-stream", "other-thread", "callback",    "host-func"};
 }
 
+// Bound to return the error of the work that it waits for.
+constexpr bool waits(Observer observer) { return observer <= Observer::kMemcpy; }
+
 // The others can only ever learn of an error: to them, running work and finished work look alike.
 constexpr bool sees_completion(Observer observer) {
   return observer != Observer::kLastError && observer != Observer::kNextLaunch &&

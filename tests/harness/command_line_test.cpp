@@ -34,8 +34,9 @@ TEST_F(CommandLine, BadInputGetsOneLineAndRunsNothing) {
 }
 
 TEST_F(CommandLine, EveryHelpShowsExamples) {
-  for (const Words& arguments : {Words{"--help"}, Words{"run", "--help"}, Words{"list", "-h"},
-                                 Words{"latency", "-h"}, Words{"costs", "-h"}}) {
+  for (const Words& arguments :
+       {Words{"--help"}, Words{"run", "--help"}, Words{"list", "-h"}, Words{"latency", "-h"},
+        Words{"costs", "-h"}, Words{"diff", "-h"}, Words{"report", "-h"}, Words{"codes", "-h"}}) {
     const ProcessResult help = gpufault(arguments);
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.output, HasSubstr("Examples:\n  gpufault "));

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "harness/model/anonymize.h"
+#include "harness/model/duration.h"
 #include "harness/model/json.h"
 #include "harness/model/judge.h"
 #include "harness/model/trace_reader.h"

@@ -117,6 +117,40 @@ TEST_F(SharedGpu, OneMoreCheckEndsARunThatFaulted) {
   EXPECT_EQ(on_gpu({"refused"}).status, 0);
 }
 
+TEST_F(SharedGpu, XidsGoToTheTrialThatCausedThemOrTheResultSaysWhyNot) {
+  scratch.write("kmsg", "NVRM: Xid (PCI:0000:01:00): 13, from before the run\n");
+  variables["GPUFAULT_KERNEL_LOG"] = scratch.path() / "kmsg";
+  scratch.write("log-xid", R"(case $1 in *faults)
+      printf '6,1,2,-;eth0: up\n4,2,3,-;NVRM: Xid (PCI:0000:01:00): 31, pid=7\n' >>"$GPUFAULT_KERNEL_LOG"
+      esac; exec "$@")");
+  const Outcome outcome = on_gpu({"--wrap", "sh '" + (scratch.path() / "log-xid").string() + "'"});
+  EXPECT_EQ(outcome.result.kernel_log, KernelLogState::kRead);
+  EXPECT_THAT(outcome.result.trials.at(0).xids, IsEmpty());
+  EXPECT_THAT(outcome.result.trials.at(1).xids,
+              ElementsAre("NVRM: Xid (PCI:0000:01:00): 31, pid=7"));
+
+  variables["GPUFAULT_KERNEL_LOG"] = "/no/such/log";
+  const Outcome blind = on_gpu({});
+  EXPECT_EQ(blind.result.kernel_log, KernelLogState::kUnreadable);
+  EXPECT_THAT(blind.output, HasSubstr("kernel log was not readable"));
+}
+
+TEST_F(SharedGpu, TheTrialInFlightIsRunAgainUnlessTheMachineRebooted) {
+  const fs::path journal = scratch.path() / "result.json.journal";
+  for (const bool has_rebooted : {false, true}) {
+    variables["MOCK_faults"] = "unhealthy";
+    EXPECT_EQ(on_gpu({}).status, 99);
+    variables.erase("MOCK_faults");
+    if (has_rebooted)
+      scratch.write(journal, read_file(journal) + "{\"starting_in_boot\": \"another\"}\n");
+    const Outcome resumed = on_gpu({"--resume"});
+    EXPECT_TRUE(resumed.result.complete);
+    EXPECT_EQ(resumed.result.trials.size(), 3U);
+    EXPECT_EQ(resumed.result.trials.at(1).verdict,
+              has_rebooted ? Verdict::kCrash : Verdict::kRecorded);
+  }
+}
+
 TEST_F(SharedGpu, ABusyGpuIsNotCalledBroken) {
   variables["MOCK_refused"] = "busy";
   const Outcome outcome = on_gpu({});
@@ -154,7 +188,9 @@ TEST_F(SharedGpu, AGpuThatDoesNotWorkIsNeverSwappedForTheEmulator) {
   } silence;
   const CaseInfo info{.name = "faults"};
   const Plan plan{plan_trial(info, {}, target, {})};
-  const RunResult result = run_plan(plan, target, {Installation{root}, Catalogue{}, 1}, silence);
+  RunResult result;
+  Journal none;
+  run_plan(plan, {target, {Installation{root}, Catalogue{}, 1}, silence, none}, result);
   EXPECT_EQ(exit_code_of(plan, result), ExitCode::kCouldNotGoOn);
   EXPECT_EQ(result.stopped_because, target.gpu_problem);
 }

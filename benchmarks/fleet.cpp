@@ -1,0 +1,68 @@
+// `gpufault diff` on a fleet of full runs: its time and memory, and how they grow.
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <chrono>
+
+#include "benchmarks/targets.h"
+#include "harness/runner/files.h"
+#include "harness/runner/process.h"
+
+namespace gpufault {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Cost {
+  double seconds;
+  double peak_megabytes;
+};
+
+// wait4 gives this child's own peak, which the runner's processes have no use for.
+Cost diff_of(const fs::path& folder, int runs) {
+  std::vector<std::string> words{GPUFAULT_PROGRAM, "diff"};
+  for (int run = 0; run < runs; ++run) words.push_back(folder / std::to_string(run));
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  const auto start = std::chrono::steady_clock::now();
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    if (std::freopen("/dev/null", "w", stdout) != nullptr)
+      execv(GPUFAULT_PROGRAM, arguments.data());
+    _exit(EXIT_FAILURE);
+  }
+  int status = -1;
+  rusage usage{};
+  wait4(child, &status, 0, &usage);
+  if (status != 0) throw std::runtime_error("gpufault diff failed");
+  return {
+      .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+      .peak_megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
+}
+
+void fleet_diff_of_1000_runs(benchmark::State& state) {
+  const fs::path folder =
+      fs::temp_directory_path() / ("gpufault-fleet-" + std::to_string(getpid()));
+  fs::create_directory(folder);
+  run_process(
+      {.arguments = {GPUFAULT_PROGRAM, "run", "--backend", "emulator", "--out", folder / "0"}});
+  for (int run = 1; run < 1000; ++run)
+    fs::create_hard_link(folder / "0", folder / std::to_string(run));
+  while (state.KeepRunning()) {
+    const Cost tenth = diff_of(folder, 100);
+    const Cost all = diff_of(folder, 1000);
+    state.SetIterationTime(all.seconds);
+    state.counters["peak_MB"] = all.peak_megabytes;
+    state.counters["time_ratio_to_100_runs"] = all.seconds / tenth.seconds;
+    judge_target(state,
+                 all.seconds < 15 && all.peak_megabytes < 100 && all.seconds / tenth.seconds < 15,
+                 "under 15 s and 100 MB, growing linearly");
+  }
+  fs::remove_all(folder);
+}
+
+BENCHMARK(fleet_diff_of_1000_runs)->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);
+
+}  // namespace
+}  // namespace gpufault

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/compare/difference.h"
+#include "harness/model/run_result.h"
+
+namespace gpufault {
+
+// Adds a verdict for each timed cell that both runs have. They must be of one back end.
+void compare_latencies(const RunResult& before, const RunResult& after, Difference& difference);
+
+}  // namespace gpufault

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/compare/behaviour.h"
+#include "harness/compare/difference.h"
+
+namespace gpufault {
+
+// Outcomes and environments.
+Difference compare_behaviour(const Behaviour& before, const Behaviour& after);
+
+// The same, and latencies.
+Difference compare_runs(const RunResult& before, const RunResult& after);
+
+}  // namespace gpufault

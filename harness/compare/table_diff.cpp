@@ -1,0 +1,53 @@
+#include "harness/compare/table_diff.h"
+
+#include <algorithm>
+#include <map>
+
+namespace gpufault {
+namespace {
+
+// CUDA 10.1 misspelt one name, which 10.2 mended.
+std::map<std::string, ErrorEntry> by_name(const ErrorTable& table) {
+  std::map<std::string, ErrorEntry> entries;
+  for (const ErrorEntry& entry : table.errors) {
+    const bool is_misspelt = entry.error.name == "cudaErrorDeviceUninitilialized";
+    entries[is_misspelt ? "cudaErrorDeviceUninitialized" : entry.error.name] = entry;
+  }
+  return entries;
+}
+
+std::string number_of(const ErrorEntry& entry) { return std::to_string(entry.error.code); }
+
+}  // namespace
+
+Difference compare_tables(const ErrorTable& before, const ErrorTable& after) {
+  Difference difference;
+  if (before.library != after.library)
+    difference.environment = {{"library", before.library, after.library}};
+  const auto old = by_name(before);
+  const auto fresh = by_name(after);
+  std::vector<Change>& changes = difference.changes;
+  for (const auto& [name, was] : old) {
+    const auto found = fresh.find(name);
+    if (found == fresh.end()) {
+      changes.push_back({ChangeKind::kRemoved, name, number_of(was), "-"});
+      continue;
+    }
+    const ErrorEntry& now = found->second;
+    const std::size_t count = changes.size();
+    if (was.error.code != now.error.code)
+      changes.push_back({ChangeKind::kRenumbered, name, number_of(was), number_of(now)});
+    if (was.message != now.message)
+      changes.push_back({ChangeKind::kReworded, name, was.message, now.message});
+    if (was.error.name != now.error.name)
+      changes.push_back({ChangeKind::kRenamed, name, was.error.name, now.error.name});
+    if (changes.size() == count) ++difference.unchanged;
+  }
+  for (const auto& [name, now] : fresh) {
+    if (!old.contains(name)) changes.push_back({ChangeKind::kAdded, name, "-", number_of(now)});
+  }
+  std::ranges::stable_sort(changes, {}, &Change::kind);
+  return difference;
+}
+
+}  // namespace gpufault

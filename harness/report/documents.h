@@ -1,0 +1,23 @@
+// Runs as documents for other tools. In each, text from a result stays text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/model/run_result.h"
+
+namespace gpufault {
+
+struct NamedRun {
+  std::string name;
+  RunResult run;
+};
+
+std::string format_junit(const std::vector<NamedRun>& runs);
+std::string format_csv(const std::vector<NamedRun>& runs);
+std::string format_markdown(const std::vector<NamedRun>& runs);
+
+// One line, in which nothing is Markdown or HTML.
+std::string markdown_text(std::string_view text);
+
+}  // namespace gpufault

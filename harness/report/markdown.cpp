@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "harness/compare/behaviour.h"
+#include "harness/report/documents.h"
+#include "harness/report/run_summary.h"
+
+namespace gpufault {
+namespace {
+
+std::string format_run(const NamedRun& named) {
+  const RunResult& run = named.run;
+  std::string backend = format_backend(run);
+  std::ranges::replace(backend, '\n', ' ');
+  std::string page = fmt::format("# {}\n\n{}{}.\n\n", markdown_text(named.name),
+                                 markdown_text(backend), format_totals(run));
+  if (!run.complete)
+    page +=
+        "**The run stopped early:** " + markdown_text(run.stopped_because.value_or("")) + "\n\n";
+  page +=
+      "| Case | Error | Reported by | Context | Calls between | Launch to report | Fault to report "
+      "| Back end | Verdict | Notes |\n"
+      "|---|---|---|---|--:|--:|--:|---|---|---|\n";
+  for (const TrialRecord& trial : run.trials) {
+    Row row = trial_row(trial);
+    row.front().text = label_of(trial.case_name, trial.settings);
+    Cell& notes = row.emplace_back(Cell{trial.reason});
+    for (const std::string& xid : trial.xids) notes.text += (notes.text.empty() ? "" : "; ") + xid;
+    for (const Cell& cell : row) page += "| " + markdown_text(cell.text) + " ";
+    page += "|\n";
+  }
+  return page;
+}
+
+}  // namespace
+
+std::string markdown_text(std::string_view text) {
+  std::string safe;
+  for (const char letter : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~$").find(letter) != std::string_view::npos) safe += '\\';
+    safe += letter;
+  }
+  return safe;
+}
+
+std::string format_markdown(const std::vector<NamedRun>& runs) {
+  std::string page;
+  for (const NamedRun& named : runs) page += (page.empty() ? "" : "\n") + format_run(named);
+  return page;
+}
+
+}  // namespace gpufault

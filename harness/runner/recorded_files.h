@@ -1,0 +1,13 @@
+// Reads what gpufault has written. Every problem is a UsageError that names the file and the cause.
+#pragma once
+
+#include <filesystem>
+
+#include "harness/model/json.h"
+
+namespace gpufault {
+
+Recorded read_recorded_file(const std::filesystem::path& path);
+RunResult read_result_file(const std::filesystem::path& path);
+
+}  // namespace gpufault
