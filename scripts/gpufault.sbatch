@@ -20,6 +20,7 @@ mkdir -p "$GPUFAULT_RESULTS" || exit 2
 nodes=$(scontrol show hostnames "$SLURM_JOB_NODELIST")
 
 # A node's GPUs take turns, so that each trial has the CPUs and the kernel log to itself.
+# shellcheck disable=SC2329 # srun calls it, on each node
 run_on_this_node() {
   local gpus=${SLURM_GPUS_ON_NODE:-$(nvidia-smi -L 2>/dev/null | grep -c '^GPU')} gpu
   ((gpus > 0)) || gpus=1 # so that gpufault says what is wrong

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "harness/compare/environment_changes.h"
@@ -62,6 +63,10 @@ struct Difference {
   int latency_same = 0;
   int latency_too_few = 0;  // unclear, for want of samples
 
+  void sort_by_gravity() {
+    std::ranges::sort(changes, {},
+                      [](const Change& change) { return std::tie(change.kind, change.subject); });
+  }
   [[nodiscard]] bool fails() const {
     return std::ranges::any_of(changes, gpufault::fails, &Change::kind);
   }

@@ -4,20 +4,20 @@
 
 namespace gpufault {
 
-void fields(EnvironmentChange& change, auto& field) {
+static void fields(EnvironmentChange& change, auto& field) {
   field("what", change.what);
   field("before", change.before);
   field("after", change.after);
 }
 
-void fields(Change& change, auto& field) {
+static void fields(Change& change, auto& field) {
   field("kind", change.kind);
   field("subject", change.subject);
   field("before", change.before);
   field("after", change.after);
 }
 
-void fields(Difference& difference, auto& field) {
+static void fields(Difference& difference, auto& field) {
   field("before", difference.before);
   field("after", difference.after);
   field("warnings", difference.warnings);
@@ -28,12 +28,12 @@ void fields(Difference& difference, auto& field) {
   field("latency_too_few", difference.latency_too_few);
 }
 
-void fields(FleetGroup& group, auto& field) {
+static void fields(FleetGroup& group, auto& field) {
   field("runs", group.runs);
   field("difference", group.difference);
 }
 
-void fields(DiffReport& report, auto& field) {
+static void fields(DiffReport& report, auto& field) {
   field("failed", report.failed);
   field("comparisons", report.comparisons);
   field("groups", report.groups);

@@ -42,8 +42,9 @@ FleetReport Fleet::report() const {
   std::vector<const Group*> by_size;
   by_size.reserve(groups_.size());
   for (const Group& group : groups_) by_size.push_back(&group);
-  std::ranges::stable_sort(by_size, std::greater{},
-                           [](const Group* group) { return group->runs.size(); });
+  // Of two as large, the one that was seen first.
+  std::ranges::sort(by_size, {},
+                    [](const Group* group) { return std::pair(-std::ssize(group->runs), group); });
   FleetReport report;
   for (const Group* group : by_size) {
     const Group& usual = *by_size.front();

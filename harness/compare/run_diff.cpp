@@ -64,10 +64,6 @@ void add_warnings(const Behaviour& before, const Behaviour& after, Difference& d
   }
 }
 
-void sort_by_gravity(Difference& difference) {
-  std::ranges::stable_sort(difference.changes, {}, &Change::kind);
-}
-
 }  // namespace
 
 Difference compare_behaviour(const Behaviour& before, const Behaviour& after) {
@@ -89,7 +85,7 @@ Difference compare_behaviour(const Behaviour& before, const Behaviour& after) {
     if (!before.trials.contains(label))
       difference.changes.push_back({ChangeKind::kNew, label, "not run", repeats.text()});
   }
-  sort_by_gravity(difference);
+  difference.sort_by_gravity();
   return difference;
 }
 
@@ -99,7 +95,7 @@ Difference compare_runs(const RunResult& before, const RunResult& after) {
     difference.warnings.emplace_back("the wrappers differ, so no latency is compared");
   } else if (before.environment.backend == after.environment.backend) {
     compare_latencies(before, after, difference);
-    sort_by_gravity(difference);
+    difference.sort_by_gravity();
   }
   return difference;
 }

@@ -46,7 +46,7 @@ Difference compare_tables(const ErrorTable& before, const ErrorTable& after) {
   for (const auto& [name, now] : fresh) {
     if (!old.contains(name)) changes.push_back({ChangeKind::kAdded, name, "-", number_of(now)});
   }
-  std::ranges::stable_sort(changes, {}, &Change::kind);
+  difference.sort_by_gravity();
   return difference;
 }
 
