@@ -1,5 +1,6 @@
 // A global object owns device memory. It was constructed before CUDA started, so it is destroyed
 // after CUDA has shut down. The program runs in a child, so that its exit can be watched.
+#include <cstdlib>
 #include <utility>
 
 #include "harness/probe/case.h"
@@ -34,6 +35,7 @@ void run(Trial& trial) {
     cache.owner = &trial;
     SETUP(cudaMalloc(&cache.buffer, 1024));
     if (trial.fixed()) cache.release();
+    std::exit(EXIT_SUCCESS);  // as returning from main does
   });
   program.run();
 }

@@ -27,7 +27,7 @@ constexpr std::size_t kLongestMessage = 4096;
   } catch (const Stop& stopped) {
     trace().ending = stopped.ending;
   }
-  std::exit(EXIT_SUCCESS);
+  _exit(EXIT_SUCCESS);  // the parent's exit handlers, the driver's among them, are not the worker's
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ class WorkerProcess {
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
 
-  // Returns when the worker has exited, static destructors and all.
+  // Returns when the worker has exited.
   void run(std::string_view message = "");
 
  private:
