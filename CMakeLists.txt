@@ -13,6 +13,7 @@ include(cmake/Options.cmake)
 include(cmake/Layout.cmake)
 
 find_package(benchmark 1.6 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 
 add_subdirectory(harness)
 add_subdirectory(emulator)

@@ -2,11 +2,21 @@ file(GLOB ptx_sources CONFIGURE_DEPENDS ptx/*.cpp)
 add_library(gpufault_ptx STATIC ${ptx_sources})
 target_link_libraries(gpufault_ptx PUBLIC gpufault_options)
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS device/*.cpp runtime/*.cpp)
+file(GLOB runtime_sources CONFIGURE_DEPENDS diagnosis/*.cpp device/*.cpp runtime/*.cpp)
 add_library(gpufault_runtime OBJECT ${runtime_sources})
 target_link_libraries(gpufault_runtime PUBLIC gpufault_ptx gpufault_cuda_headers gpufault_runtime_errors)
 
-add_library(gpufault_emulator SHARED)
+target_link_libraries(gpufault_runtime PRIVATE nlohmann_json::nlohmann_json)
+
+execute_process(COMMAND "${CMAKE_NM}" --dynamic --defined-only "${gpufault_runtime_file}"
+                OUTPUT_VARIABLE exports COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " T (__)?cuda[A-Za-z0-9_]+" exports "${exports}")
+list(TRANSFORM exports REPLACE " T (.+)" "ENTRY_POINT(\\1)")
+list(REMOVE_DUPLICATES exports)
+list(JOIN exports "\n" exports)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/entry_points.h" CONTENT "${exports}\n")
+
+add_library(gpufault_emulator SHARED missing_entry_points.cpp)
 target_link_libraries(gpufault_emulator PRIVATE gpufault_runtime gpufault_portable)
 
 # With the real runtime's SONAME and symbol version, a preloaded copy takes its place entirely.

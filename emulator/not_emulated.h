@@ -4,15 +4,29 @@
 #include <cstdlib>
 #include <string>
 
+#include "emulator/diagnosis/finding.h"
+
 namespace gpufault::emulator {
+
+[[noreturn]] inline void end_program(const std::string& why, int status) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "gpufault emulator: %s\n", why.c_str());
+  std::_Exit(status);
+}
 
 // Ends the program where going on would need a guess. The status is the one that the loader gives
 // for a missing entry point, which is the same kind of gap.
-[[noreturn]] inline void not_emulated(const std::string& what) {
+[[noreturn]] inline void not_emulated(
+    const std::string& what,
+    const std::string& way_out = "do without it, or run this program on a GPU") {
   constexpr int kMissingSymbolStatus = 127;
-  std::fflush(stdout);
-  std::fprintf(stderr, "gpufault emulator: not emulated: %s\n", what.c_str());
-  std::_Exit(kMissingSymbolStatus);
+  Finding finding{.title = "not emulated: " + what};
+  if (const auto call = current_call()) {
+    finding.facts.push_back({.label = "stopped in", .text = call->name, .call = call});
+  }
+  finding.facts.push_back({.label = "way out", .text = way_out});
+  publish(finding);
+  end_program(finding.title, kMissingSymbolStatus);
 }
 
 }  // namespace gpufault::emulator

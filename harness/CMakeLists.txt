@@ -1,6 +1,5 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 
 # A library of every source file in a folder.
 function(gpufault_folder_library folder)
@@ -14,6 +13,10 @@ gpufault_folder_library(model fmt::fmt-header-only)
 gpufault_folder_library(compare gpufault_model)
 gpufault_folder_library(runner gpufault_compare)
 gpufault_folder_library(report gpufault_compare)
+gpufault_folder_library(emulate gpufault_runner gpufault_report)
+target_link_libraries(gpufault_emulate PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(gpufault_emulate PRIVATE
+  GPUFAULT_RUNTIME="${gpufault_runtime_soname}" GPUFAULT_NVCC="${CMAKE_CUDA_COMPILER}")
 target_link_libraries(gpufault_model PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(gpufault_compare PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(gpufault_runner PUBLIC GPUFAULT_VERSION="${PROJECT_VERSION}")
@@ -23,6 +26,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(gpufault ${command_sources})
 target_link_libraries(gpufault PRIVATE gpufault_runner gpufault_report gpufault_portable CLI11::CLI11)
 target_compile_definitions(gpufault PRIVATE GPUFAULT_RUNTIME="${gpufault_runtime_soname}")
+target_link_libraries(gpufault PRIVATE gpufault_emulate)
 gpufault_place(gpufault bin)
 
 add_executable(inspect inspect/inspect.cpp)

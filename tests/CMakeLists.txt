@@ -24,8 +24,12 @@ target_link_libraries(misbehaving-case PRIVATE gpufault_probe)
 add_executable(mock-gpu-case children/mock_gpu_case.cpp)
 target_link_libraries(mock-gpu-case PRIVATE gpufault_options)
 
-gpufault_test_program(harness-tests harness gpufault_runner gpufault_report)
-add_dependencies(harness-tests suite misbehaving-case mock-gpu-case)
+gpufault_test_program(harness-tests harness gpufault_emulate)
+add_dependencies(harness-tests suite misbehaving-case mock-gpu-case mistakes)
+
+add_executable(mistakes children/mistakes.cu)
+target_link_libraries(mistakes PRIVATE gpufault_options gpufault_cudart)
+target_compile_options(mistakes PRIVATE -g -O0 -lineinfo --generate-code=arch=compute_75,code=compute_75)
 
 # Linked in, so that these tests could not reach a real GPU by any accident of the loader.
 gpufault_test_program(emulator-tests emulator gpufault_runtime)
@@ -33,6 +37,13 @@ target_compile_options(emulator-tests PRIVATE
   $<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_75,code=compute_75>)
 
 include(cases.cmake)
+
+# For tests that compile as a user would, and with this build's compilers.
+set(compiler_variables "CUDACXX=${CMAKE_CUDA_COMPILER};CUDAHOSTCXX=${CMAKE_CXX_COMPILER}")
+add_subdirectory(course)
+add_test(NAME script.tutorial COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/tutorial.sh"
+         "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+set_tests_properties(script.tutorial PROPERTIES LABELS script TIMEOUT 600 ENVIRONMENT "${compiler_variables}")
 
 foreach(script IN ITEMS machine_code package setup)
   add_test(NAME script.${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh"

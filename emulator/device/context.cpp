@@ -1,7 +1,6 @@
 #include "emulator/device/context.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "emulator/device/monitor.h"
@@ -9,7 +8,10 @@
 
 namespace gpufault::emulator {
 
-Context::Context(DeviceId device) : device_(device) { add_stream(true); }
+Context::Context(DeviceId device) : device_(device) {
+  add_stream(true);
+  if (system().machine.defect.has_broken_the_gpu()) kill(cudaErrorLaunchFailure);
+}
 
 void Context::kill(cudaError_t fault) {
   if (error_ == cudaSuccess) error_ = fault;
@@ -63,8 +65,8 @@ std::vector<Ticket> Context::pending_work() const {
 
 cudaError_t Context::wait_for(const std::vector<Ticket>& tickets) {
   monitor().wait_until([&] { return all_reached(tickets); });
-  if (!assertions_.empty()) std::fputs(std::exchange(assertions_, "").c_str(), stderr);
-  return error();
+  output.flush();
+  return system().machine.defect.revives_contexts() ? error_.exchange(cudaSuccess) : error();
 }
 
 cudaError_t Context::poll(const std::vector<Ticket>& tickets) {
@@ -73,16 +75,24 @@ cudaError_t Context::poll(const std::vector<Ticket>& tickets) {
 }
 
 std::shared_ptr<const ptx::Program> Context::program(const ptx::Module& module) {
-  auto& loaded = programs_[&module];
-  if (!loaded) {
-    loaded = std::make_shared<ptx::Program>(module, [&](std::uint64_t bytes) {
-      ptx::Window memory = system().device_memory.allocate(
-          device_,
-          {.bytes = std::max<std::uint64_t>(bytes, 1), .owner = DeviceMemory::Owner::kModule});
-      std::fill_n(memory.data.get(), memory.size, std::byte{});
-      return memory;
+  const auto allocate = [&](const ptx::Variable& variable) {
+    const bool is_loaded_elsewhere = std::ranges::any_of(system().contexts, [&](const auto& other) {
+      return other.second.get() != this && other.second &&
+             other.second->programs_.contains(&module);
     });
-  }
+    if (variable.is_managed && is_loaded_elsewhere) {
+      throw ptx::Unsupported("a __managed__ variable on more than one device");
+    }
+    ptx::Window memory = system().device_memory.allocate(
+        device_, {.bytes = std::max<std::uint64_t>(variable.bytes, 1),
+                  .owner = DeviceMemory::Owner::kModule,
+                  .is_managed = variable.is_managed,
+                  .name = variable.name});
+    std::fill_n(memory.data.get(), memory.size, std::byte{});
+    return memory;
+  };
+  auto& loaded = programs_[&module];
+  if (!loaded) loaded = std::make_shared<ptx::Program>(module, allocate, system().machine.checks);
   return loaded;
 }
 

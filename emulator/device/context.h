@@ -8,9 +8,10 @@
 #include <memory>
 #include <optional>
 #include <set>
-#include <string>
+#include <thread>
 #include <vector>
 
+#include "emulator/device/kernel_output.h"
 #include "emulator/device/machine.h"
 #include "emulator/device/stream.h"
 #include "emulator/ptx/program.h"
@@ -24,6 +25,8 @@ struct ContextSettings {
   std::optional<std::uint64_t> heap_used;  // set once a kernel has called malloc
   std::set<DeviceId> peers;                // whose memory this device may reach
   std::map<const void*, std::uint64_t> dynamic_shared_limits;  // by kernel, where raised
+  std::uint64_t printf_limit = std::uint64_t{1} << 20U;
+  std::map<std::thread::id, Stream*> per_thread_streams;
 };
 
 class Context {
@@ -52,8 +55,6 @@ class Context {
   // The same without waiting, where cudaErrorNotReady is a possible answer.
   cudaError_t poll(const std::vector<Ticket>& tickets);
 
-  void buffer_assertion(const std::string& line) { assertions_ += line; }
-
   // The module as loaded here, which happens on first use.
   std::shared_ptr<const ptx::Program> program(const ptx::Module& module);
 
@@ -61,13 +62,13 @@ class Context {
   void reset();
 
   ContextSettings settings;
+  KernelOutput output;
 
  private:
   DeviceId device_;
   std::atomic<cudaError_t> error_ = cudaSuccess;
   std::vector<std::shared_ptr<Stream>> streams_;  // the legacy stream first
   std::map<const ptx::Module*, std::shared_ptr<const ptx::Program>> programs_;
-  std::string assertions_;
 };
 
 }  // namespace gpufault::emulator

@@ -1,30 +1,31 @@
 #include "emulator/device/device_memory.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 #include "emulator/align.h"
 #include "emulator/device/status.h"
+#include "emulator/diagnosis/finding.h"
 
 namespace gpufault::emulator {
 namespace {
 
 constexpr std::uint64_t kAlignment = 256;
-constexpr std::uint64_t kMappingUnit = std::uint64_t{2} << 20U;
+constexpr std::uint64_t kMappingUnit = AddressSpace::kUnit;
 
-void* map_anonymous(std::uint64_t bytes, int protection) {
-  void* memory =
-      mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  require(memory != MAP_FAILED, cudaErrorMemoryAllocation);
-  return memory;
-}
+constexpr std::size_t kRememberedFrees = 4096;
+constexpr const char* kTooMuch = "an emulated device has 8 GiB";
 
-std::optional<std::uint64_t> first_gap(const DeviceMemory::Mapping& mapping, std::uint64_t bytes) {
+// `spacing` is kept free after each allocation.
+std::optional<std::uint64_t> first_gap(const DeviceMemory::Mapping& mapping, std::uint64_t bytes,
+                                       std::uint64_t spacing) {
   std::uint64_t address = mapping.window.begin;
-  for (const auto& [begin, allocation] : mapping.allocations) {
-    if (begin - address >= bytes) break;
-    address = align_up(begin + allocation.bytes, kAlignment);
+  if (spacing > 0) {  // nor is freed memory used again, so that a stale pointer stays stale
+    address = std::max(address, mapping.untouched_from);
+  } else {
+    for (const auto& [begin, allocation] : mapping.allocations) {
+      if (begin - address >= bytes) break;
+      address = align_up(begin + allocation.bytes, kAlignment);
+    }
   }
   return mapping.window.holds(address, bytes) ? std::optional(address) : std::nullopt;
 }
@@ -35,17 +36,19 @@ ptx::Window part_of(const ptx::Window& whole, std::uint64_t address, std::uint64
 
 }  // namespace
 
-ptx::Window DeviceMemory::allocate(DeviceId device, Allocation wanted) {
-  require(wanted.bytes <= device_model::kMemoryBytes, cudaErrorMemoryAllocation);
+ptx::Window DeviceMemory::allocate(DeviceId device, const Allocation& wanted) {
+  require(wanted.bytes <= device_model::kMemoryBytes, cudaErrorMemoryAllocation, kTooMuch);
   const auto place = [&](Mapping& mapping, std::uint64_t address) {
     mapping.allocations[address] = wanted;
+    mapping.untouched_from = align_up(address + wanted.bytes + spacing_, kAlignment);
     return part_of(mapping.window, address, wanted.bytes);
   };
   for (auto& [begin, mapping] : mappings_) {
-    if (mapping.device != device || !mapping.takes_more) continue;
-    if (const auto gap = first_gap(mapping, wanted.bytes)) return place(mapping, *gap);
+    if (mapping.device != device || !mapping.takes_more || mapping.is_managed != wanted.is_managed)
+      continue;
+    if (const auto gap = first_gap(mapping, wanted.bytes, spacing_)) return place(mapping, *gap);
   }
-  Mapping& fresh = add_mapping(device, align_up(wanted.bytes, kMappingUnit));
+  Mapping& fresh = add_mapping(device, align_up(wanted.bytes, kMappingUnit), wanted.is_managed);
   fresh.takes_more = fresh.size() == kMappingUnit;
   return place(fresh, fresh.window.begin);
 }
@@ -53,33 +56,29 @@ ptx::Window DeviceMemory::allocate(DeviceId device, Allocation wanted) {
 ptx::Window DeviceMemory::add_import(DeviceId device, std::uint64_t mapping_bytes,
                                      std::uint64_t offset, std::uint64_t bytes) {
   require(offset < mapping_bytes && bytes <= mapping_bytes - offset);
-  Mapping& fresh = add_mapping(device, mapping_bytes);
+  Mapping& fresh = add_mapping(device, mapping_bytes, false);
   fresh.allocations[fresh.window.begin + offset] = {.bytes = bytes, .owner = Owner::kImport};
   return fresh.window;
 }
 
-DeviceMemory::Mapping& DeviceMemory::add_mapping(DeviceId device, std::uint64_t bytes) {
-  require(used_bytes(device) + bytes <= device_model::kMemoryBytes, cudaErrorMemoryAllocation);
-  const std::shared_ptr<std::byte> storage(
-      static_cast<std::byte*>(map_anonymous(bytes, PROT_READ | PROT_WRITE)),
-      [bytes](std::byte* memory) { munmap(memory, bytes); });
-  const std::uint64_t address = reserve_addresses(bytes);
-  return mappings_[address] = {.window = {.begin = address, .size = bytes, .data = storage},
-                               .device = device};
-}
-
-// The range stays inaccessible to the host for good, so a device address is never a host address.
-std::uint64_t DeviceMemory::reserve_addresses(std::uint64_t bytes) {
-  const std::uint64_t padded = bytes + kMappingUnit;
-  const auto start = reinterpret_cast<std::uint64_t>(map_anonymous(padded, PROT_NONE));
-  reservations_[start] = {padded};
-  return align_up(start, kMappingUnit);
+DeviceMemory::Mapping& DeviceMemory::add_mapping(DeviceId device, std::uint64_t bytes,
+                                                 bool is_managed) {
+  require(used_bytes(device) + bytes <= device_model::kMemoryBytes, cudaErrorMemoryAllocation,
+          kTooMuch);
+  const ptx::Window window = addresses_.map(bytes, is_managed);
+  return mappings_[window.begin] = {.window = window, .device = device, .is_managed = is_managed};
 }
 
 std::uint64_t DeviceMemory::free(std::uint64_t address, std::initializer_list<Owner> owners) {
   const Allocation allocation = allocation_starting_at(address);
   require(std::ranges::count(owners, allocation.owner) > 0);
   auto& [begin, mapping] = *find_overlap(mappings_, address);
+  if (recently_freed_.size() == kRememberedFrees) recently_freed_.pop_back();
+  recently_freed_.push_front({.address = address,
+                              .device = mapping.device,
+                              .allocation = allocation,
+                              .is_freed = true,
+                              .freed_by = current_call()});
   mapping.allocations.erase(address);
   if (mapping.allocations.empty()) mappings_.erase(std::uint64_t{begin});
   return allocation.bytes;
@@ -91,25 +90,50 @@ void DeviceMemory::free_all(DeviceId device) {
 
 DeviceMemory::Allocation DeviceMemory::allocation_starting_at(std::uint64_t address) const {
   const Mapping* mapping = mapping_at(address);
-  require(mapping != nullptr && mapping->allocations.contains(address));
+  require(mapping != nullptr && mapping->allocations.contains(address),
+          "no device allocation starts at that pointer; was it freed already?");
   return mapping->allocations.at(address);
 }
 
-ptx::Window DeviceMemory::allocated_window(std::uint64_t address, std::uint64_t bytes) const {
+std::optional<ptx::Window> DeviceMemory::allocation_at(std::uint64_t address) const {
   const Mapping* mapping = mapping_at(address);
-  require(mapping != nullptr);
-  const auto* entry = find_overlap(mapping->allocations, address);
-  require(entry != nullptr && bytes <= entry->first + entry->second.bytes - address);
-  return part_of(mapping->window, address, bytes);
+  const auto* entry = mapping != nullptr ? find_overlap(mapping->allocations, address) : nullptr;
+  if (entry == nullptr) return std::nullopt;
+  return part_of(mapping->window, entry->first, entry->second.bytes);
+}
+
+ptx::Window DeviceMemory::allocated_window(std::uint64_t address, std::uint64_t bytes) const {
+  const std::optional<ptx::Window> whole = allocation_at(address);
+  if (!whole || !whole->holds(address, bytes)) {
+    throw Refusal{.code = cudaErrorInvalidValue,
+                  .reason = whole ? "it covers " + counted(bytes, "byte") +
+                                        ", where the allocation has " +
+                                        std::to_string(whole->begin + whole->size - address)
+                                  : "the pointer is in no device allocation"};
+  }
+  return part_of(*whole, address, bytes);
+}
+
+std::optional<DeviceMemory::Record> DeviceMemory::nearest(std::uint64_t address) const {
+  std::optional<Record> best;
+  const auto consider = [&](const Record& record) {
+    const auto away = [&](const Record& from) {
+      return distance(address, from.address, from.allocation.bytes);
+    };
+    if (!best || away(record) < away(*best)) best = record;
+  };
+  for (const auto& [begin, mapping] : mappings_) {
+    for (const auto& [start, allocation] : mapping.allocations) {
+      consider({.address = start, .device = mapping.device, .allocation = allocation});
+    }
+  }
+  std::ranges::for_each(recently_freed_, consider);
+  return best;
 }
 
 const DeviceMemory::Mapping* DeviceMemory::mapping_at(std::uint64_t address) const {
   const auto* entry = find_overlap(mappings_, address);
   return entry != nullptr ? &entry->second : nullptr;
-}
-
-bool DeviceMemory::is_device_address(std::uint64_t address) const {
-  return find_overlap(reservations_, address) != nullptr;
 }
 
 std::uint64_t DeviceMemory::used_bytes(DeviceId device) const {

@@ -3,10 +3,15 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <memory>
 #include <optional>
+#include <string>
 
+#include "emulator/device/address_space.h"
 #include "emulator/device/machine.h"
 #include "emulator/device/range_map.h"
+#include "emulator/diagnosis/call_site.h"
 #include "emulator/ptx/hardware.h"
 
 namespace gpufault::emulator {
@@ -19,6 +24,10 @@ class DeviceMemory {
   struct Allocation {
     std::uint64_t bytes = 0;
     Owner owner = Owner::kMalloc;
+    bool is_managed = false;
+    // For findings: a variable's name, or the call that allocated.
+    std::string name;
+    std::shared_ptr<const CallSite> origin;
 
     [[nodiscard]] std::uint64_t size() const { return bytes; }
   };
@@ -27,13 +36,26 @@ class DeviceMemory {
     ptx::Window window;
     DeviceId device{};
     bool takes_more = false;  // a large allocation keeps its mapping to itself, as does an import
+    bool is_managed = false;
+    std::uint64_t untouched_from = 0;
     RangeMap<Allocation> allocations;
 
     [[nodiscard]] std::uint64_t size() const { return window.size; }
   };
 
+  struct Record {
+    std::uint64_t address = 0;
+    DeviceId device{};
+    Allocation allocation;
+    bool is_freed = false;
+    std::shared_ptr<const CallSite> freed_by;
+  };
+
+  // With `spacing` between allocations, a small overrun can be told from a neighbour's access.
+  explicit DeviceMemory(std::uint64_t spacing) : spacing_(spacing) {}
+
   // These throw Refusal.
-  ptx::Window allocate(DeviceId device, Allocation wanted);
+  ptx::Window allocate(DeviceId device, const Allocation& wanted);
   // A mapping of its own, whose one allocation lies at `offset`. Gives the whole mapping.
   ptx::Window add_import(DeviceId device, std::uint64_t mapping_bytes, std::uint64_t offset,
                          std::uint64_t bytes);
@@ -44,22 +66,23 @@ class DeviceMemory {
   // For a copy, which unlike a kernel must stay within one allocation.
   [[nodiscard]] ptx::Window allocated_window(std::uint64_t address, std::uint64_t bytes) const;
 
+  [[nodiscard]] std::optional<ptx::Window> allocation_at(std::uint64_t address) const;
+  // Live, or else recently freed.
+  [[nodiscard]] std::optional<Record> nearest(std::uint64_t address) const;
   [[nodiscard]] const Mapping* mapping_at(std::uint64_t address) const;
   // True also where the memory has been freed since.
-  [[nodiscard]] bool is_device_address(std::uint64_t address) const;
+  [[nodiscard]] bool is_device_address(std::uint64_t address) const {
+    return addresses_.holds(address);
+  }
   [[nodiscard]] std::uint64_t used_bytes(DeviceId device) const;
 
  private:
-  struct Reservation {
-    std::uint64_t bytes = 0;
-    [[nodiscard]] std::uint64_t size() const { return bytes; }
-  };
+  Mapping& add_mapping(DeviceId device, std::uint64_t bytes, bool is_managed);
 
-  Mapping& add_mapping(DeviceId device, std::uint64_t bytes);
-  std::uint64_t reserve_addresses(std::uint64_t bytes);
-
+  std::uint64_t spacing_;
+  std::deque<Record> recently_freed_;  // the latest first
   RangeMap<Mapping> mappings_;
-  RangeMap<Reservation> reservations_;
+  AddressSpace addresses_;
 };
 
 }  // namespace gpufault::emulator

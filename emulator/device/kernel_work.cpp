@@ -3,7 +3,7 @@
 #include <thread>
 #include <utility>
 
-#include "emulator/device/status.h"
+#include "emulator/device/context_view.h"
 #include "emulator/device/system.h"
 #include "emulator/not_emulated.h"
 
@@ -32,68 +32,35 @@ cudaError_t code_of(ptx::FaultKind kind) {
   return cudaErrorLaunchFailure;
 }
 
-// The machine as one context's kernels see it.
-class ContextView : public ptx::Hardware {
- public:
-  explicit ContextView(Context& context) : context_(context) {}
+void kill_context(Context& context, const ptx::Fault& fault, const KernelFindings& findings) {
+  const Machine& machine = system().machine;
+  // A busy wait, since a sleep would add the timer's slack to a delay that is meant to be exact.
+  const auto report_time = fault.time + machine.report_delay;
+  while (std::chrono::steady_clock::now() < report_time) std::this_thread::yield();
+  const cudaError_t code = machine.defect.handle_fault(code_of(fault.kind));
+  const auto entered = monitor().enter();
+  if (wants_findings() && context.error() == cudaSuccess) findings.report(fault, code);
+  context.kill(code);
+}
 
-  std::optional<ptx::Window> window_at(std::uint64_t address) override {
-    const auto entered = monitor().enter();
-    if (const ptx::Window* pinned = system().pinned_memory.window_at(address)) return *pinned;
-    const DeviceMemory::Mapping* mapping = system().device_memory.mapping_at(address);
-    const bool is_reachable =
-        mapping != nullptr &&
-        (mapping->device == context_.device() || context_.settings.peers.contains(mapping->device));
-    return is_reachable ? std::optional(mapping->window) : std::nullopt;
-  }
+// A GPU would hang, which helps nobody. The status is the one that timeout(1) would then give.
+[[noreturn]] void end_deadlocked(Context& context, const ptx::Deadlock& deadlock,
+                                 const KernelFindings& findings) {
+  constexpr int kTimedOutStatus = 124;
+  const auto entered = monitor().enter();
+  findings.report(deadlock);
+  context.output.flush();
+  end_program("deadlock in a kernel", kTimedOutStatus);
+}
 
-  std::uint64_t allocate_on_heap(std::uint64_t bytes) override {
-    const auto entered = monitor().enter();
-    ContextSettings& settings = context_.settings;
-    settings.heap_used = settings.heap_used.value_or(0);
-    if (bytes == 0 || bytes > settings.heap_limit - *settings.heap_used) return 0;
-    try {
-      const ptx::Window block = system().device_memory.allocate(
-          context_.device(), {.bytes = bytes, .owner = DeviceMemory::Owner::kHeap});
-      *settings.heap_used += bytes;
-      return block.begin;
-    } catch (const Refusal&) {
-      return 0;
-    }
-  }
-
-  void free_on_heap(std::uint64_t address) override {
-    const auto entered = monitor().enter();
-    try {
-      const std::uint64_t bytes =
-          system().device_memory.free(address, {DeviceMemory::Owner::kHeap});
-      context_.settings.heap_used = context_.settings.heap_used.value_or(bytes) - bytes;
-    } catch (const Refusal&) {
-      throw ptx::Unsupported("a kernel's free() of memory that malloc() did not give");
-    }
-  }
-
-  void print_assertion(const std::string& line) override {
-    const auto entered = monitor().enter();
-    context_.buffer_assertion(line);
-  }
-
-  bool is_context_gone() override { return context_.error() != cudaSuccess; }
-
- private:
-  Context& context_;
-};
-
-void run_kernel(const ptx::Launch& launch, Context& context) {
-  ContextView view(context);
+void run_kernel(const ptx::Launch& launch, Context& context, const KernelFindings& findings) {
+  ContextView view(context, findings);
   try {
     ptx::run_grid(launch, view);
   } catch (const ptx::Fault& fault) {
-    // A busy wait, since a sleep would add the timer's slack to a delay that is meant to be exact.
-    const auto report_time = fault.time + system().machine.report_delay;
-    while (std::chrono::steady_clock::now() < report_time) std::this_thread::yield();
-    const auto entered = monitor().enter();
-    context.kill(code_of(fault.kind));
+    kill_context(context, fault, findings);
+  } catch (const ptx::Deadlock& deadlock) {
+    end_deadlocked(context, deadlock, findings);
   } catch (const ptx::Abandoned&) {
     return;  // whatever ended the context has said why
   } catch (const ptx::Unsupported& gap) {
@@ -105,7 +72,9 @@ void run_kernel(const ptx::Launch& launch, Context& context) {
 
 Work kernel_work(ptx::Launch launch) {
   return {.kind = Work::Kind::kKernel,
-          .run = [launch = std::move(launch)](Context& context) { run_kernel(launch, context); }};
+          .run = [launch = std::move(launch), call = current_call()](Context& context) {
+            run_kernel(launch, context, {launch, context.device(), call});
+          }};
 }
 
 }  // namespace gpufault::emulator

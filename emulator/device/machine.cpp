@@ -52,7 +52,10 @@ Machine machine_from_environment() {
           .loads_eagerly = variable("CUDA_MODULE_LOADING") == "EAGER",
           .compiles_ptx = variable("CUDA_DISABLE_PTX_JIT") != "1",
           .has_ipc = name != "no-ipc",
-          .report_delay = parse_delay(variable("GPUFAULT_EMULATOR_REPORT_DELAY_US", "0"))};
+          .report_delay = parse_delay(variable("GPUFAULT_EMULATOR_REPORT_DELAY_US", "0")),
+          .checks = variable("GPUFAULT_EMULATOR_STRICT") == "1" ? ptx::Checks::kStrict
+                                                                : ptx::Checks::kAsHardware,
+          .defect = Defect(variable("GPUFAULT_EMULATOR_DEFECT"))};
 }
 
 }  // namespace gpufault::emulator

@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "emulator/device/defect.h"
+#include "emulator/ptx/program.h"
+
 namespace gpufault::emulator {
 
 // Every device is alike.
@@ -21,6 +24,7 @@ inline constexpr std::array<int, 3> kMaxGrid{2'147'483'647, 65535, 65535};
 inline constexpr int kSharedBytesPerBlock = 48 * 1024;
 inline constexpr int kSharedBytesWithOptIn = 227 * 1024;
 inline constexpr int kMaxBlocksPerMultiprocessor = 32;
+inline constexpr int kPitchAlignment = 512;
 inline constexpr std::uint64_t kMemoryBytes = std::uint64_t{8} << 30U;
 }  // namespace device_model
 
@@ -34,10 +38,11 @@ struct Machine {
   bool compiles_ptx = true;
   bool has_ipc = true;
   std::chrono::microseconds report_delay{0};  // from a fault until the host can learn of it
+  ptx::Checks checks = ptx::Checks::kAsHardware;
+  Defect defect;
 };
 
-// Reads CUDA's own variables, GPUFAULT_EMULATOR_MACHINE ("default" or "no-ipc") and
-// GPUFAULT_EMULATOR_REPORT_DELAY_US.
+// Reads CUDA's own variables, and the emulator's, which docs/emulator.md lists.
 Machine machine_from_environment();
 
 // Devices 0-1 and 2-3 are linked.

@@ -1,8 +1,13 @@
 // One lock guards all of the emulator's state. Kernels, copies and callbacks run without it.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
+#include <cstddef>
 #include <mutex>
+#include <thread>
+
+#include "emulator/immortal.h"
 
 namespace gpufault::emulator {
 
@@ -10,27 +15,46 @@ class Monitor {
  public:
   [[nodiscard]] std::unique_lock<std::mutex> enter() { return std::unique_lock(mutex_); }
 
+  // For a thread that has crashed, perhaps inside.
+  [[nodiscard]] std::unique_lock<std::mutex> try_enter() {
+    constexpr int kTries = 100;
+    std::unique_lock held(mutex_, std::defer_lock);
+    for (int tried = 0; tried < kTries && !held.try_lock(); ++tried) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return held;
+  }
+
   // The caller has entered. Others may enter while it waits.
   template <typename Condition>
   void wait_until(const Condition& condition) {
     std::unique_lock held(mutex_, std::adopt_lock);
+    ++waiting_threads_;
     changed_.wait(held, condition);
+    --waiting_threads_;
     held.release();
   }
+
+  // The same, and false if the time runs out.
+  template <typename Condition>
+  bool wait_at_most(std::chrono::seconds time, const Condition& condition) {
+    std::unique_lock held(mutex_, std::adopt_lock);
+    ++waiting_threads_;
+    const bool holds = changed_.wait_for(held, time, condition);
+    --waiting_threads_;
+    held.release();
+    return holds;
+  }
+
+  [[nodiscard]] std::ptrdiff_t waiting_threads() const { return waiting_threads_; }
 
   void announce_change() { changed_.notify_all(); }
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::ptrdiff_t waiting_threads_ = 0;
 };
-
-// Never destroyed: stream threads, and calls from static destructors, outlive main().
-template <typename T>
-T& immortal() {
-  static T& instance = *new T;
-  return instance;
-}
 
 inline Monitor& monitor() { return immortal<Monitor>(); }
 

@@ -10,6 +10,12 @@ namespace gpufault::emulator {
 template <typename T>
 using RangeMap = std::map<std::uint64_t, T>;
 
+// 0 for an address within the range.
+constexpr std::uint64_t distance(std::uint64_t address, std::uint64_t begin, std::uint64_t bytes) {
+  if (address < begin) return begin - address;
+  return address - begin < bytes ? 0 : address - begin - bytes + 1;
+}
+
 // The entry that overlaps [address, address + bytes), or null.
 template <typename Ranges>
 auto find_overlap(Ranges& ranges, std::uint64_t address, std::uint64_t bytes = 1) {

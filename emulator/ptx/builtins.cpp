@@ -2,35 +2,55 @@
 
 #include <cstring>
 
-#include "emulator/ptx/lanes.h"
-#include "emulator/ptx/warp.h"
+#include "emulator/align.h"
+#include "emulator/ptx/block.h"
+#include "emulator/ptx/device_printf.h"
+#include "emulator/ptx/lane_mask.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
-template <typename T>
-std::byte* locate(const BuiltinCall& call, const std::vector<Parameter>& parameters,
-                  std::size_t index, unsigned lane) {
-  if (index >= parameters.size()) throw Unsupported("a built-in function with another signature");
-  return call.warp.locate(Space::kLocal, call.frame_base + parameters[index].offset, sizeof(T),
-                          lane);
-}
+// One lane's part in a call.
+class Caller {
+ public:
+  Caller(const BuiltinCall& call, unsigned lane) : call_(call), lane_(lane) {}
 
-template <typename T>
-T argument(const BuiltinCall& call, std::size_t index, unsigned lane) {
-  T value{};
-  std::memcpy(&value, locate<T>(call, call.site.arguments, index, lane), sizeof value);
-  return value;
-}
-
-std::string text_argument(const BuiltinCall& call, std::size_t index, unsigned lane) {
-  std::string text;
-  for (auto address = argument<std::uint64_t>(call, index, lane);; ++address) {
-    const auto letter = static_cast<char>(*call.warp.locate(Space::kGeneric, address, 1, lane));
-    if (letter == '\0') return text;
-    text += letter;
+  [[nodiscard]] std::uint64_t argument(std::size_t index, std::uint64_t bytes = 8) const {
+    return load(Space::kLocal, address_of(call_.site.arguments, index), bytes);
   }
-}
+
+  void give(std::uint64_t value, std::uint64_t bytes) const {
+    std::memcpy(locate(Space::kLocal, address_of(call_.site.results, 0), bytes), &value, bytes);
+  }
+
+  [[nodiscard]] std::uint64_t load(Space space, std::uint64_t address, std::uint64_t bytes) const {
+    std::uint64_t value = 0;
+    std::memcpy(&value, locate(space, address, bytes), bytes);
+    return value;
+  }
+
+  [[nodiscard]] std::string text_at(std::uint64_t address) const {
+    std::string text;
+    while (const std::uint64_t letter = load(Space::kGeneric, address++, 1)) {
+      text += static_cast<char>(letter);
+    }
+    return text;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t address_of(const std::vector<Parameter>& parameters,
+                                         std::size_t index) const {
+    if (index >= parameters.size()) throw Unsupported("a built-in function with another signature");
+    return call_.frame_base + parameters[index].offset;
+  }
+
+  [[nodiscard]] std::byte* locate(Space space, std::uint64_t address, std::uint64_t bytes) const {
+    return call_.warp.locate({.space = space, .address = address, .bytes = bytes}, lane_).at;
+  }
+
+  const BuiltinCall& call_;
+  unsigned lane_;
+};
 
 std::string bracketed(const Extent& index) {
   return "[" + std::to_string(index[0]) + "," + std::to_string(index[1]) + "," +
@@ -39,33 +59,49 @@ std::string bracketed(const Extent& index) {
 
 // __assertfail(expression, file, line, function, character size), in the driver's format.
 [[noreturn]] void fail_assertion(const BuiltinCall& call, LaneMask lanes) {
-  const auto time = std::chrono::steady_clock::now();
   const Block& block = call.warp.block();
   for_each_lane(lanes, [&](unsigned lane) {
-    block.hardware.print_assertion(text_argument(call, 1, lane) + ":" +
-                                   std::to_string(argument<std::uint32_t>(call, 2, lane)) + ": " +
-                                   text_argument(call, 3, lane) +
-                                   ": block: " + bracketed(block.index) +
-                                   ", thread: " + bracketed(call.warp.thread_index(lane)) +
-                                   " Assertion `" + text_argument(call, 0, lane) + "` failed.\n");
+    const Caller caller(call, lane);
+    const auto text = [&](std::size_t index) { return caller.text_at(caller.argument(index)); };
+    block.run.hardware.print_assertion(text(1) + ":" + std::to_string(caller.argument(2, 4)) +
+                                       ": " + text(3) + ": block: " + bracketed(block.index) +
+                                       ", thread: " + bracketed(call.warp.thread_index(lane)) +
+                                       " Assertion `" + text(0) + "` failed.\n");
   });
-  throw Fault{.kind = FaultKind::kAssert, .time = time};
+  call.warp.fault(FaultKind::kAssert, std::countr_zero(lanes));
+}
+
+// vprintf(format, arguments) gives the number of arguments that it took, or -1 for a null format.
+void print(const Caller& caller, Hardware& hardware) {
+  const std::uint64_t format = caller.argument(0);
+  std::uint64_t next = caller.argument(1);
+  std::uint64_t taken = 0;
+  const auto take = [&](std::uint64_t bytes) {
+    ++taken;
+    next = align_up(next, bytes) + bytes;
+    return caller.load(Space::kGeneric, next - bytes, bytes);
+  };
+  const auto text_at = [&](std::uint64_t address) { return caller.text_at(address); };
+  if (format != 0) hardware.print(format_for_printf(text_at(format), {take, text_at}));
+  caller.give(format != 0 ? taken : ~std::uint64_t{0}, 4);
 }
 
 }  // namespace
 
 void call_builtin(const std::string& name, const BuiltinCall& call, LaneMask lanes) {
   if (name == "__assertfail") fail_assertion(call, lanes);
-  if (name != "malloc" && name != "free") throw Unsupported("the device function " + name);
-  Hardware& hardware = call.warp.block().hardware;
+  KernelRun& run = call.warp.block().run;
+  run.has_changed_memory = true;
   for_each_lane(lanes, [&](unsigned lane) {
-    const auto size_or_address = argument<std::uint64_t>(call, 0, lane);
-    if (name == "malloc") {
-      const std::uint64_t address = hardware.allocate_on_heap(size_or_address);
-      std::memcpy(locate<std::uint64_t>(call, call.site.results, 0, lane), &address,
-                  sizeof address);
-    } else if (size_or_address != 0) {
-      hardware.free_on_heap(size_or_address);
+    const Caller caller(call, lane);
+    if (name == "vprintf") {
+      print(caller, run.hardware);
+    } else if (name == "malloc") {
+      caller.give(run.hardware.allocate_on_heap(caller.argument(0)), 8);
+    } else if (name != "free") {
+      throw Unsupported("the device function " + name);
+    } else if (const std::uint64_t address = caller.argument(0)) {
+      run.hardware.free_on_heap(address);
     }
   });
 }

@@ -20,6 +20,7 @@ using Lanes = std::array<std::uint64_t, kWarpSize>;
 struct Slot {
   std::uint32_t index = 0;
   bool is_constant = false;
+  bool is_negated = false;  // of a predicate
 };
 
 class Warp;
@@ -27,16 +28,43 @@ struct Instruction;
 using Handler = void (*)(Warp& warp, const Instruction& instruction, LaneMask lanes);
 
 // All but kNext change which lanes run where, so the warp's scheduler carries them out.
-enum class Flow : std::uint8_t { kNext, kBranch, kCall, kReturn, kExit, kBarrier };
+enum class Flow : std::uint8_t {
+  kNext,
+  kBranch,
+  kIndexedBranch,
+  kCall,
+  kReturn,
+  kExit,
+  kBarrier,     // waits for the block
+  kCollective,  // waits for lanes of the warp
+};
+
+// The slots that the scheduler reads, in an instruction that waits.
+inline constexpr std::size_t kOffered = 1;
+inline constexpr std::size_t kMemberMask = 2;
+
+enum class Rounding : std::uint8_t { kNearest, kTowardZero, kDown, kUp };
+
+struct FloatMode {
+  Rounding rounding = Rounding::kNearest;
+  bool flushes = false;    // subnormal numbers to zero
+  bool saturates = false;  // to [0, 1]
+
+  bool operator==(const FloatMode&) const = default;
+};
 
 struct Instruction {
   Handler handler = nullptr;
   Flow flow = Flow::kNext;
   Space space = Space::kGeneric;
   std::uint8_t elements = 1;  // of a vector access
-  bool guard_negated = false;
+  Type type;                  // where the handler is not made for one
+  FloatMode mode;
+  bool may_poll = false;     // a load that is meant to see another thread's store
+  bool may_diverge = false;  // a barrier that threads may reach at different instructions
+  LocationId location = LocationId::kUnknown;
   std::optional<Slot> guard;
-  std::array<Slot, 5> slots{};
+  std::array<Slot, 6> slots{};
   std::uint64_t immediate = 0;  // an address's offset, a branch's target, or an index into Code
 };
 
@@ -54,7 +82,15 @@ struct CallArguments {
 
 // A register that is filled when the function is entered.
 struct Preset {
-  enum class Source : std::uint8_t { kThread, kBlockSize, kBlock, kGridSize, kLane, kFrame };
+  enum class Source : std::uint8_t {
+    kThread,
+    kBlockSize,
+    kBlock,
+    kGridSize,
+    kWarp,
+    kDynamicShared,
+    kFrame
+  };
   Source source = Source::kFrame;
   std::uint32_t argument = 0;  // the axis, or the offset in the frame
   std::uint32_t register_index = 0;
@@ -68,11 +104,14 @@ struct Code {
   std::vector<Parameter> results;
   std::uint32_t argument_bytes = 0;  // kernels only
   std::uint32_t frame_bytes = 0;
+  std::uint32_t local_bytes =
+      0;  // the frame without its parameters, which hardware has in registers
   std::uint32_t register_count = 0;
   std::vector<Instruction> instructions;
   std::vector<Lanes> constants;
   std::vector<Preset> presets;
   std::vector<CallArguments> calls;
+  std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::string> refusals;  // what each unsupported instruction will say if reached
 };
 

@@ -28,10 +28,8 @@ Decoding::Decoding(const Statement& statement, bool in_kernel, FunctionSymbols& 
     rest = rest.substr(0, dot);
   }
   name_ = rest;
-  if (statement.guard) {
-    instruction_.guard = destination(*statement.guard);
-    instruction_.guard_negated = statement.guard->negated;
-  }
+  instruction_.location = statement.location;
+  if (statement.guard) instruction_.guard = predicate(*statement.guard);
 }
 
 bool Decoding::take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
@@ -47,6 +45,21 @@ Type Decoding::take_type() {
   const std::optional<Type> type = take_first(modifiers_, type_named);
   if (!type) refuse();
   return *type;
+}
+
+std::optional<Type> Decoding::peek_type() const {
+  std::vector<std::string_view> modifiers = modifiers_;
+  return take_first(modifiers, type_named);
+}
+
+void Decoding::take_float_mode() {
+  FloatMode& mode = instruction_.mode;
+  take("rn");
+  if (take("rz")) mode.rounding = Rounding::kTowardZero;
+  if (take("rm")) mode.rounding = Rounding::kDown;
+  if (take("rp")) mode.rounding = Rounding::kUp;
+  mode.flushes = take("ftz");
+  mode.saturates = take("sat");
 }
 
 Space Decoding::take_space() {
@@ -65,7 +78,21 @@ Symbol Decoding::symbol(const Operand& named, Symbol::Kind kind) const {
   return found;
 }
 
-Slot Decoding::destination(const Operand& named) const {
+std::pair<Slot, Slot> Decoding::destination_pair(const Operand& named) {
+  if (named.items.size() != 2) return {destination(named), sink()};
+  return {destination(named.items[0]), destination(named.items[1])};
+}
+
+Slot Decoding::predicate(const Operand& value) {
+  Operand plain = value;
+  plain.negated = false;
+  Slot slot = source(plain, kPredicateType);
+  slot.is_negated = value.negated;
+  return slot;
+}
+
+Slot Decoding::destination(const Operand& named) {
+  if (named.name == "_") return sink();
   return {.index = static_cast<std::uint32_t>(symbol(named, Symbol::Kind::kRegister).value)};
 }
 

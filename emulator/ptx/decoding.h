@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "emulator/ptx/code.h"
@@ -23,12 +24,27 @@ class Decoding {
   // The one of `choices` that is present, or an empty view.
   std::string_view take_any(std::initializer_list<std::string_view> choices);
   Type take_type();
+  // What take_type would give.
+  [[nodiscard]] std::optional<Type> peek_type() const;
+  // Into the instruction.
+  void take_float_mode();
   Space take_space();
 
   [[nodiscard]] std::size_t operand_count() const { return statement_.operands.size(); }
   [[nodiscard]] const Operand& operand(std::size_t index) const;
   [[nodiscard]] Symbol symbol(const Operand& named, Symbol::Kind kind) const;
-  [[nodiscard]] Slot destination(const Operand& named) const;
+  Slot destination(const Operand& named);
+  // "d|p", or "d" alone.
+  std::pair<Slot, Slot> destination_pair(const Operand& named);
+  // A source that may be negated.
+  Slot predicate(const Operand& value);
+  // A register that nothing reads, and the one that holds the carry flag.
+  Slot sink() { return symbols_.hidden_register("_"); }
+  Slot carry() { return symbols_.hidden_register("carry"); }
+  // The positions of the labels in the table of that name.
+  [[nodiscard]] std::vector<std::uint32_t> branch_targets(const Operand& table) const {
+    return symbols_.branch_targets(table.name, statement_.scope);
+  }
   Slot source(const Operand& value, Type type);
   Slot constant(std::uint64_t bits) { return symbols_.constant(bits); }
   // Sets the instruction's space and offset, and gives the base.
@@ -62,7 +78,12 @@ bool decode_move(Decoding& decoding);
 bool decode_conversion(Decoding& decoding);
 bool decode_comparison(Decoding& decoding);
 bool decode_logic(Decoding& decoding);
-bool decode_arithmetic(Decoding& decoding);
+bool decode_bits(Decoding& decoding);
+bool decode_carry(Decoding& decoding);
+bool decode_integer(Decoding& decoding);
+bool decode_float(Decoding& decoding);
+bool decode_half(Decoding& decoding);
+bool decode_warp(Decoding& decoding);
 
 inline constexpr Type kPredicateType{.kind = Type::Kind::kPredicate, .bytes = 1};
 inline constexpr Type kWordType{.kind = Type::Kind::kUnsigned, .bytes = 4};

@@ -1,46 +1,98 @@
 #include "emulator/ptx/grid.h"
 
-#include "emulator/align.h"
-#include "emulator/ptx/warp.h"
+#include <chrono>
+#include <list>
+#include <thread>
+#include <unordered_set>
+#include <utility>
+
+#include "emulator/ptx/block.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
-// Hardware hands out shared memory in units, and checks accesses only against the total.
-constexpr std::uint64_t kSharedUnit = 256;
+// About what a large GPU holds at once.
+constexpr std::uint64_t kResidentThreads = std::uint64_t{256} * 1024;
 
-// Each round runs every warp to its end or to the barrier, which then opens. Threads that have
-// exited count as arrived.
-void run_block(std::vector<Warp>& warps) {
-  for (Warp& warp : warps) warp.start();
-  for (bool waiting = true; waiting;) {
-    waiting = false;
-    for (Warp& warp : warps) waiting = warp.run_to_barrier() || waiting;
+// Sees when blocks that change no memory come back to a state that they were in before.
+class StallWatch {
+ public:
+  void note_progress() {
+    if (!states_.empty()) states_.clear();
+    alone_since_.reset();
   }
-}
 
-}  // namespace
-
-void run_grid(const Launch& launch, Hardware& hardware) {
-  const std::uint64_t shared_bytes =
-      launch.program->dynamic_shared_offset() + launch.dynamic_shared_bytes;
-  Block block{.launch = launch,
-              .hardware = hardware,
-              .arguments = launch.arguments,
-              .shared = std::vector<std::byte>(align_up(shared_bytes, kSharedUnit))};
-  std::vector<Warp> warps;
-  for (std::uint32_t first = 0; first < volume(launch.block); first += kWarpSize) {
-    warps.emplace_back(block, first);
+  // Throws Deadlock once the blocks go round in a circle and nobody is left to break it.
+  void check(const std::list<Block>& blocks, Hardware& hardware) {
+    constexpr std::size_t kLongestCircle = 4096;
+    // Covers a thread that has been woken and has not yet run.
+    constexpr std::chrono::seconds kGrace{1};
+    Fingerprint state;
+    for (const Block& block : blocks) block.add_state_to(state);
+    if (states_.size() == kLongestCircle) states_.clear();
+    if (states_.insert(state.value()).second || !hardware.is_all_else_waiting()) {
+      alone_since_.reset();
+      return;
+    }
+    const auto now = std::chrono::steady_clock::now();
+    if (!alone_since_) alone_since_ = now;
+    if (now - *alone_since_ > kGrace) throw Deadlock{blocks.front().crowds()};
+    std::this_thread::yield();
   }
-  auto& [x, y, z] = block.index;
-  for (z = 0; z < launch.grid[2]; ++z) {
-    for (y = 0; y < launch.grid[1]; ++y) {
-      for (x = 0; x < launch.grid[0]; ++x) {
-        if (hardware.is_context_gone()) throw Abandoned{};
-        run_block(warps);
+
+ private:
+  std::unordered_set<std::uint64_t> states_;
+  std::optional<std::chrono::steady_clock::time_point> alone_since_;
+};
+
+class Scheduler {
+ public:
+  Scheduler(const Launch& launch, Hardware& hardware)
+      : run_{.launch = launch, .hardware = hardware, .arguments = launch.arguments} {}
+
+  void run() {
+    while (!resident_.empty() || admit()) {
+      if (run_.hardware.is_context_gone()) throw Abandoned{};
+      run_.has_changed_memory = run_.has_polled = false;
+      const bool one_finished = give_each_a_turn();
+      // Blocks that only poll may be waiting for one that has not started.
+      if (one_finished || run_.has_changed_memory || (run_.has_polled && admit())) {
+        watch_.note_progress();
+      } else {
+        watch_.check(resident_, run_.hardware);
       }
     }
   }
-}
+
+ private:
+  bool admit() {
+    const Extent& grid = run_.launch.grid;
+    if (started_ == volume(grid)) return false;
+    if (resident_.size() * volume(run_.launch.block) >= kResidentThreads) return false;
+    if (spare_.empty()) spare_.emplace_back(run_);
+    resident_.splice(resident_.end(), spare_, spare_.begin());
+    resident_.back().start(position_in(grid, started_++));
+    return true;
+  }
+
+  bool give_each_a_turn() {
+    const std::size_t before = resident_.size();
+    for (auto next = resident_.begin(); next != resident_.end();) {
+      const auto block = next++;
+      if (block->advance()) spare_.splice(spare_.begin(), resident_, block);
+    }
+    return resident_.size() < before;
+  }
+
+  KernelRun run_;
+  std::list<Block> resident_;
+  std::list<Block> spare_;  // finished, and kept for their memory
+  std::uint64_t started_ = 0;
+  StallWatch watch_;
+};
+
+}  // namespace
+
+void run_grid(const Launch& launch, Hardware& hardware) { Scheduler(launch, hardware).run(); }
 
 }  // namespace gpufault::emulator::ptx

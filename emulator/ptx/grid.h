@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,12 +9,6 @@
 #include "emulator/ptx/program.h"
 
 namespace gpufault::emulator::ptx {
-
-using Extent = std::array<std::uint32_t, 3>;
-
-constexpr std::uint64_t volume(const Extent& extent) {
-  return std::uint64_t{extent[0]} * extent[1] * extent[2];
-}
 
 struct Launch {
   std::shared_ptr<const Program> program;
@@ -27,7 +20,8 @@ struct Launch {
   std::vector<std::byte> arguments;
 };
 
-// Runs the blocks one after another. Throws Fault, Abandoned or Unsupported.
+// Runs the blocks in order, and several by turns once one waits for another. Throws Fault,
+// Deadlock, Abandoned or Unsupported.
 void run_grid(const Launch& launch, Hardware& hardware);
 
 }  // namespace gpufault::emulator::ptx

@@ -1,34 +1,16 @@
-// What running code can see of the machine around it, and how it can fail.
+// What running code can see of the machine around it.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
+
+#include "emulator/ptx/incidents.h"
 
 namespace gpufault::emulator::ptx {
-
-enum class FaultKind : std::uint8_t {
-  kIllegalAddress,
-  kMisalignedAddress,
-  kInvalidAddressSpace,
-  kIllegalInstruction,
-  kInvalidPc,
-  kStackOverflow,
-  kAssert,
-  kTrap,
-};
-
-// Thrown by the instruction that faults.
-struct Fault {
-  FaultKind kind;
-  std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
-};
-
-// Thrown to abandon a kernel whose context is gone.
-struct Abandoned {};
 
 // A stretch of addresses that the device can reach, and the host memory that holds it.
 struct Window {
@@ -44,6 +26,8 @@ struct Window {
   }
 };
 
+using Hazard = std::variant<Overrun, Race, UnevenBarrier>;
+
 class Hardware {
  public:
   Hardware() = default;
@@ -52,11 +36,17 @@ class Hardware {
   virtual ~Hardware() = default;
 
   virtual std::optional<Window> window_at(std::uint64_t address) = 0;
+  // The part of that window which the program allocated.
+  virtual std::optional<Window> allocation_at(std::uint64_t address) = 0;
   // Gives 0 when the heap is exhausted.
   virtual std::uint64_t allocate_on_heap(std::uint64_t bytes) = 0;
   virtual void free_on_heap(std::uint64_t address) = 0;
+  virtual void print(const std::string& text) = 0;
   virtual void print_assertion(const std::string& line) = 0;
+  virtual void report(const Hazard& hazard) = 0;
   virtual bool is_context_gone() = 0;
+  // True while nothing else in the process runs, so that nothing can change the kernel's memory.
+  virtual bool is_all_else_waiting() = 0;
 };
 
 // Generic addresses of the spaces that are not global. No host pointer looks like these.
@@ -64,6 +54,21 @@ inline constexpr std::uint64_t kApertureBytes = std::uint64_t{1} << 32U;
 inline constexpr std::uint64_t kSharedAperture = 0xfff0'0001'0000'0000;
 inline constexpr std::uint64_t kLocalAperture = 0xfff0'0002'0000'0000;
 inline constexpr std::uint64_t kCodeAperture = 0xfff0'0003'0000'0000;
+inline constexpr std::uint64_t kParamAperture = 0xfff0'0004'0000'0000;
 inline constexpr std::uint64_t kFunctionSpacing = 256;
+
+// The space that a generic address lies in.
+constexpr Space space_at(std::uint64_t address) {
+  if (address - kSharedAperture < kApertureBytes) return Space::kShared;
+  if (address - kLocalAperture < kApertureBytes) return Space::kLocal;
+  return address - kParamAperture < kApertureBytes ? Space::kParam : Space::kGlobal;
+}
+
+// 0 for a space whose addresses are generic as they are.
+constexpr std::uint64_t aperture_of(Space space) {
+  if (space == Space::kShared) return kSharedAperture;
+  if (space == Space::kLocal) return kLocalAperture;
+  return space == Space::kParam ? kParamAperture : 0;
+}
 
 }  // namespace gpufault::emulator::ptx

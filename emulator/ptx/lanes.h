@@ -7,9 +7,19 @@
 #include <utility>
 
 #include "emulator/ptx/code.h"
+#include "emulator/ptx/lane_mask.h"
 #include "emulator/ptx/warp.h"
 
 namespace gpufault::emulator::ptx {
+
+using Word = std::uint64_t;
+
+// Wide enough for any product of two Ts.
+template <typename T>
+using Product =
+    std::conditional_t<sizeof(T) == 8,
+                       std::conditional_t<std::is_signed_v<T>, __int128_t, __uint128_t>,
+                       std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
 
 template <typename T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
@@ -35,32 +45,29 @@ std::uint64_t to_bits(T value) {
   }
 }
 
-template <typename Action>
-void for_each_lane(LaneMask lanes, const Action& action) {
-  if (lanes == ~LaneMask{0}) {  // a fixed count, which the compiler can vectorise
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) action(lane);
-    return;
-  }
-  for (; lanes != 0; lanes &= lanes - 1) action(static_cast<unsigned>(std::countr_zero(lanes)));
-}
-
-// slots[0] = Operation(slots[1], ...), with the sources read as `Sources`.
-template <typename Operation, typename... Sources>
-void lanewise(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+// slots[0] = operation(slots[1], ...), with the sources read as `Sources`.
+template <typename... Sources, typename Operation>
+void apply(Warp& warp, const Instruction& instruction, LaneMask lanes, const Operation& operation) {
   [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
-    const std::array sources{&warp.read(instruction.slots[kIndex + 1])...};
+    [[maybe_unused]] const std::array<const Lanes*, sizeof...(Sources)> sources{
+        &warp.read(instruction.slots[kIndex + 1])...};
     Lanes& result = warp.write(instruction.slots[0]);
     for_each_lane(lanes, [&](unsigned lane) {
-      result[lane] = to_bits(Operation{}(from_bits<Sources>((*sources[kIndex])[lane])...));
+      result[lane] = to_bits(operation(from_bits<Sources>((*sources[kIndex])[lane])...));
     });
   }(std::index_sequence_for<Sources...>{});
+}
+
+template <typename Operation, typename... Sources>
+void lanewise(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  apply<Sources...>(warp, instruction, lanes, Operation{});
 }
 
 // Each of these calls `choose` with a value of the C++ type that stands for `type`, and gives the
 // handler that it returns, or null where the type is not of that kind.
 template <typename Choose>
 Handler with_integer(Type type, const Choose& choose) {
-  if (type.is_float() || type.kind == Type::Kind::kPredicate) return nullptr;
+  if (!type.is_integer()) return nullptr;
   const auto by_sign = [&]<typename Unsigned>(Unsigned zero) -> Handler {
     return type.is_signed() ? choose(std::make_signed_t<Unsigned>{}) : choose(zero);
   };
@@ -78,7 +85,7 @@ Handler with_integer(Type type, const Choose& choose) {
 
 template <typename Choose>
 Handler with_float(Type type, const Choose& choose) {
-  if (!type.is_float() || type.bytes < 4) return nullptr;
+  if (!type.is_float()) return nullptr;
   return type.bytes == 4 ? choose(float{}) : choose(double{});
 }
 

@@ -67,6 +67,17 @@ Operand parse_name(Lexer& lexer) {
   return operand;
 }
 
+// An initialiser may pick one byte of an address with a mask: 0xff00(name).
+Operand parse_literal_or_byte(Lexer& lexer) {
+  Operand literal = parse_literal(lexer);
+  if (!lexer.accept("(")) return literal;
+  if (literal.bits == 0) lexer.fail("a mask before this");
+  Operand address = parse_name(lexer);
+  address.dropped_bits = static_cast<std::uint8_t>(std::countr_zero(literal.bits));
+  lexer.expect(")");
+  return address;
+}
+
 Operand parse_nested(Lexer& lexer, int depth);
 
 Operand parse_list(Lexer& lexer, std::string_view closer, int depth) {
@@ -90,7 +101,7 @@ Operand parse_nested(Lexer& lexer, int depth) {
     address.kind = Operand::Kind::kAddress;
     return address;
   }
-  if (starts_number(lexer.peek())) return parse_literal(lexer);
+  if (starts_number(lexer.peek())) return parse_literal_or_byte(lexer);
   Operand name = parse_name(lexer);
   if (!lexer.accept("|")) return name;
   Operand pair;

@@ -2,8 +2,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "emulator/ptx/block.h"
 #include "emulator/ptx/decoding.h"
+#include "emulator/ptx/half.h"
 #include "emulator/ptx/lanes.h"
+#include "emulator/ptx/locator.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
@@ -11,20 +14,25 @@ namespace {
 // slots: the old value's destination, the address, and the update's two operands.
 template <typename T, typename Update>
 void update_atomically(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Locator memory(warp, instruction, instruction.slots[1], Access::Kind::kAtomic, sizeof(T));
+  bool has_changed = false;
   for_each_lane(lanes, [&](unsigned lane) {
-    const std::uint64_t address = warp.read(instruction.slots[1])[lane] + instruction.immediate;
-    if (instruction.space == Space::kGeneric && address - kLocalAperture < kApertureBytes) {
-      throw Fault{.kind = FaultKind::kInvalidAddressSpace};
-    }
     const T first = from_bits<T>(warp.read(instruction.slots[2])[lane]);
     const T second = from_bits<T>(warp.read(instruction.slots[3])[lane]);
-    const std::atomic_ref cell(
-        *reinterpret_cast<T*>(warp.locate(instruction.space, address, sizeof(T), lane)));
+    const std::atomic_ref cell(*memory.at<T>(lane));
     T old = cell.load();
-    while (!cell.compare_exchange_weak(old, static_cast<T>(Update{}(old, first, second)))) {
-    }
-    if (!instruction.slots[0].is_constant) warp.write(instruction.slots[0])[lane] = to_bits(old);
+    T updated{};
+    do {
+      updated = static_cast<T>(Update{}(old, first, second));
+    } while (!cell.compare_exchange_weak(old, updated));
+    has_changed = has_changed || to_bits(updated) != to_bits(old);
+    warp.write(instruction.slots[0])[lane] = to_bits(old);
   });
+  if (has_changed) {
+    warp.block().run.has_changed_memory = true;
+  } else {
+    warp.note_poll();
+  }
 }
 
 template <typename Update>
@@ -32,22 +40,55 @@ auto updating(Update /*stateless*/) {
   return []<typename T>(T) -> Handler { return update_atomically<T, Update>; };
 }
 
-Handler take_operation(Decoding& decoding, Type type) {
-  const auto integer = [&](auto update) { return with_integer(type, updating(update)); };
-  if (decoding.take("add")) {
-    if (!type.is_float())
-      return integer([](auto old, auto a, auto) { return to_bits(old) + to_bits(a); });
-    return with_float(type, updating([](auto old, auto a, auto) { return old + a; }));
+template <Type::Kind kFormat>
+struct AddHalves {
+  template <typename T>
+  std::uint32_t operator()(T old, T addend, T /*unused*/) const {
+    std::uint32_t sums = 0;
+    for (unsigned shift = 0; shift < 8 * sizeof(T); shift += 16) {
+      const auto half = [&](T bits) {
+        return from_half(from_bits<std::uint16_t>(bits >> shift), kFormat);
+      };
+      sums |= std::uint32_t{to_half(half(old) + half(addend), kFormat)} << shift;
+    }
+    return sums;
   }
+};
+
+template <Type::Kind kFormat>
+Handler half_addition(Type type) {
+  return type.is_pair() ? update_atomically<std::uint32_t, AddHalves<kFormat>>
+                        : update_atomically<std::uint16_t, AddHalves<kFormat>>;
+}
+
+Handler addition(Type type) {
+  if (type.kind == Type::Kind::kHalf) return half_addition<Type::Kind::kHalf>(type);
+  if (type.kind == Type::Kind::kBrainHalf) return half_addition<Type::Kind::kBrainHalf>(type);
+  if (type.is_float())
+    return with_float(type, updating([](auto old, auto a, auto) { return old + a; }));
+  return with_integer(type,
+                      updating([](auto old, auto a, auto) { return to_bits(old) + to_bits(a); }));
+}
+
+Handler take_operation(Decoding& decoding, Type type) {
+  using Count = std::uint32_t;
+  const auto integer = [&](auto update) { return with_integer(type, updating(update)); };
+  if (decoding.take("add")) return addition(type);
   if (decoding.take("exch")) return integer([](auto, auto a, auto) { return a; });
   if (decoding.take("min")) return integer([](auto old, auto a, auto) { return std::min(old, a); });
   if (decoding.take("max")) return integer([](auto old, auto a, auto) { return std::max(old, a); });
   if (decoding.take("and")) return integer([](auto old, auto a, auto) { return old & a; });
   if (decoding.take("or")) return integer([](auto old, auto a, auto) { return old | a; });
   if (decoding.take("xor")) return integer([](auto old, auto a, auto) { return old ^ a; });
-  if (decoding.take("cas"))
+  if (decoding.take("cas")) {
     return integer([](auto old, auto a, auto b) { return old == a ? b : old; });
-  return nullptr;
+  }
+  if (decoding.take("inc")) {
+    return updating([](Count old, Count top, Count) { return old >= top ? 0 : old + 1; })(Count{});
+  }
+  if (!decoding.take("dec")) return nullptr;
+  return updating(
+      [](Count old, Count top, Count) { return old == 0 || old > top ? top : old - 1; })(Count{});
 }
 
 }  // namespace
@@ -57,17 +98,17 @@ bool decode_atomic(Decoding& decoding) {
   if (!returns_old && decoding.name() != "red") return false;
   decoding.take_any({"relaxed", "acquire", "release", "acq_rel"});
   decoding.take_any({"cta", "gpu", "sys"});
+  decoding.take("noftz");
   const Type type = decoding.take_type();
   decoding.set_handler(take_operation(decoding, type));
 
   const std::size_t address = returns_old ? 1 : 0;
-  const Slot unused = decoding.constant(0);
   const bool has_second = decoding.operand_count() > address + 2;
   decoding.instruction().slots = {
-      returns_old ? decoding.destination(decoding.operand(0)) : unused,
+      returns_old ? decoding.destination(decoding.operand(0)) : decoding.sink(),
       decoding.address(decoding.operand(address), decoding.take_space()),
       decoding.source(decoding.operand(address + 1), type),
-      has_second ? decoding.source(decoding.operand(address + 2), type) : unused,
+      has_second ? decoding.source(decoding.operand(address + 2), type) : decoding.constant(0),
   };
   return true;
 }

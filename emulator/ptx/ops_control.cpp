@@ -1,25 +1,31 @@
-// bra, call, ret, exit, trap and barriers.
+// bra, brx, call, ret, exit, trap, nanosleep and the block's barrier.
+#include "emulator/ptx/block.h"
 #include "emulator/ptx/decoding.h"
 #include "emulator/ptx/lanes.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
-void trap(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
-  throw Fault{.kind = FaultKind::kTrap};
+void trap(Warp& warp, const Instruction& /*instruction*/, LaneMask lanes) {
+  warp.fault(FaultKind::kTrap, std::countr_zero(lanes));
 }
 
-// __syncwarp. A lane must name itself in its own mask.
-void synchronize_warp(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  LaneMask named = 0;
-  for_each_lane(lanes, [&](unsigned lane) {
-    const auto mask = static_cast<LaneMask>(warp.read(instruction.slots[0])[lane]);
-    if ((mask >> lane & 1U) == 0) throw Fault{.kind = FaultKind::kIllegalInstruction};
-    named |= mask;
-  });
-  if ((named & warp.live_lanes() & ~lanes) != 0) {
-    throw Unsupported("__syncwarp between lanes on different paths");
-  }
+// PTX allows a sleep of no time at all.
+void sleep_briefly(Warp& warp, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
+  warp.note_poll();
+}
+
+template <typename Verdict>
+void read_tally(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  apply<>(warp, instruction, lanes, [&] { return Verdict{}(warp.block().tally); });
+}
+
+Handler take_tally(Decoding& decoding) {
+  const auto by = []<typename Verdict>(Verdict) -> Handler { return read_tally<Verdict>; };
+  if (decoding.take("popc")) return by([](Block::Tally tally) { return tally.in_favour; });
+  if (decoding.take("or")) return by([](Block::Tally tally) { return tally.in_favour > 0; });
+  if (!decoding.take("and")) return nullptr;
+  return by([](Block::Tally tally) { return tally.in_favour == tally.voters; });
 }
 
 // The parameters of the list at operand `next`, if one stands there.
@@ -49,16 +55,23 @@ void decode_call(Decoding& decoding) {
   decoding.code().calls.push_back(std::move(call));
 }
 
-// Only __syncthreads: barrier 0, for the whole block.
+// Only __syncthreads and its counting forms: barrier 0, for the whole block.
 void decode_barrier(Decoding& decoding) {
+  Instruction& instruction = decoding.instruction();
   decoding.take("cta");
-  decoding.take("aligned");
-  const Operand& barrier = decoding.operand(0);
-  if (!decoding.take("sync") || decoding.operand_count() != 1 ||
+  instruction.flow = Flow::kBarrier;
+  instruction.may_diverge = !decoding.take("aligned") && decoding.name() == "barrier";
+  const bool counts = decoding.take("red");
+  const Operand& barrier = decoding.operand(counts ? 1 : 0);
+  if (decoding.take("sync") == counts || decoding.operand_count() != (counts ? 3 : 1) ||
       barrier.kind != Operand::Kind::kInteger || barrier.bits != 0) {
     decoding.refuse();
   }
-  decoding.instruction().flow = Flow::kBarrier;
+  if (!counts) return;
+  decoding.take_type();
+  decoding.set_handler(take_tally(decoding));
+  instruction.slots[0] = decoding.destination(decoding.operand(0));
+  instruction.slots[kOffered] = decoding.predicate(decoding.operand(2));
 }
 
 }  // namespace
@@ -75,9 +88,14 @@ bool decode_control(Decoding& decoding) {
     instruction.flow = Flow::kReturn;
   } else if (name == "exit") {
     instruction.flow = Flow::kExit;
-  } else if (name == "bar" && decoding.take("warp") && decoding.take("sync")) {
-    decoding.set_handler(synchronize_warp);
+  } else if (name == "brx" && decoding.take("idx")) {
+    instruction.flow = Flow::kIndexedBranch;
     instruction.slots[0] = decoding.source(decoding.operand(0), kWordType);
+    instruction.immediate = decoding.code().branch_tables.size();
+    decoding.code().branch_tables.push_back(decoding.branch_targets(decoding.operand(1)));
+  } else if (name == "nanosleep") {
+    decoding.take_type();
+    decoding.set_handler(sleep_briefly);
   } else if (name == "bar" || name == "barrier") {
     decode_barrier(decoding);
   } else if (name == "trap") {

@@ -3,25 +3,27 @@
 #include <limits>
 
 #include "emulator/ptx/decoding.h"
-#include "emulator/ptx/lanes.h"
+#include "emulator/ptx/float_mode.h"
+#include "emulator/ptx/half.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
-
-enum class Rounding : std::uint8_t { kNearest, kTowardZero, kDown, kUp };
-
-template <typename Float>
-Float round_to_whole(Float value, Rounding rounding) {
-  if (rounding == Rounding::kNearest) return std::nearbyint(value);
-  if (rounding == Rounding::kTowardZero) return std::trunc(value);
-  return rounding == Rounding::kDown ? std::floor(value) : std::ceil(value);
-}
 
 template <typename To>
 struct Cast {
   template <typename From>
   To operator()(From value) const {
     return static_cast<To>(value);
+  }
+};
+
+template <typename To>
+struct Clamp {
+  template <typename From>
+  To operator()(From value) const {
+    using Limits = std::numeric_limits<To>;
+    if (std::cmp_less(value, Limits::min())) return Limits::min();
+    return std::cmp_greater(value, Limits::max()) ? Limits::max() : static_cast<To>(value);
   }
 };
 
@@ -44,6 +46,42 @@ struct RoundToWhole {
   }
 };
 
+// In the three that follow, the instruction's type is the 16-bit one.
+template <typename To>
+void widen_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  apply<std::uint16_t, Rounding>(
+      warp, instruction, lanes, [&](std::uint16_t bits, Rounding rounding) {
+        const auto value = static_cast<float>(from_half(bits, instruction.type.kind));
+        if constexpr (std::is_integral_v<To>) {
+          return to_bits(RoundToWhole<To>{}(value, rounding));
+        } else {
+          return result_bits(finished(To{value}, instruction.mode));
+        }
+      });
+}
+
+// A pair takes its upper half from the first source.
+template <typename From>
+void narrow_to_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const auto narrow = [&](From value) -> std::uint32_t {
+    return to_half(
+        finished(static_cast<double>(flushed(value, instruction.mode)), instruction.mode),
+        instruction.type.kind, instruction.mode.rounding);
+  };
+  apply<From, From>(warp, instruction, lanes, [&](From first, From second) {
+    return instruction.type.bytes == 2 ? narrow(first) : (narrow(first) << 16U) | narrow(second);
+  });
+}
+
+void round_half(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const Type::Kind format = instruction.type.kind;
+  apply<std::uint16_t, Rounding>(
+      warp, instruction, lanes, [&](std::uint16_t bits, Rounding rounding) {
+        return to_half(
+            finished(round_to_whole(from_half(bits, format), rounding), instruction.mode), format);
+      });
+}
+
 std::optional<Rounding> take_whole_rounding(Decoding& decoding) {
   if (decoding.take("rni")) return Rounding::kNearest;
   if (decoding.take("rzi")) return Rounding::kTowardZero;
@@ -52,29 +90,52 @@ std::optional<Rounding> take_whole_rounding(Decoding& decoding) {
   return std::nullopt;
 }
 
+Handler half_handler(Type to, Type from, bool rounds_to_whole) {
+  if (to.is_half() && from.is_half()) {
+    return to.kind == from.kind && rounds_to_whole ? round_half : nullptr;
+  }
+  if (to.is_half()) {
+    return with_number(from, []<typename From>(From) -> Handler { return narrow_to_half<From>; });
+  }
+  return with_number(to, []<typename To>(To) -> Handler { return widen_half<To>; });
+}
+
+Handler plain_handler(Type to, Type from, bool rounds_to_whole, bool saturates) {
+  return with_number(to, [&]<typename To>(To) -> Handler {
+    if (rounds_to_whole) {
+      return with_float(from, []<typename From>(From) -> Handler {
+        return floatwise<RoundToWhole<To>, From, Rounding>;
+      });
+    }
+    if constexpr (std::is_integral_v<To>) {
+      return saturates ? with_integer(from, unary(Clamp<To>{}))
+                       : with_integer(from, unary(Cast<To>{}));
+    } else {
+      return with_number(from,
+                         []<typename From>(From) -> Handler { return floatwise<Cast<To>, From>; });
+    }
+  });
+}
+
 }  // namespace
 
 bool decode_conversion(Decoding& decoding) {
   if (decoding.name() != "cvt") return false;
   const Type to = decoding.take_type();
   const Type from = decoding.take_type();
-  const std::optional<Rounding> rounding = take_whole_rounding(decoding);
-  if (to.is_float()) decoding.take("rn");  // as a C++ cast rounds
-
-  const auto choose = [&]<typename To>(To) -> Handler {
-    if (rounding) {
-      return with_float(from, []<typename From>(From) -> Handler {
-        return lanewise<RoundToWhole<To>, From, Rounding>;
-      });
-    }
-    if constexpr (std::is_integral_v<To>) {
-      return with_integer(from, unary(Cast<To>{}));
-    } else {
-      return with_number(from, unary(Cast<To>{}));
-    }
-  };
-  decoding.compute(with_number(to, choose), {from});
-  if (rounding) decoding.instruction().slots[2] = decoding.constant(to_bits(*rounding));
+  const std::optional<Rounding> whole = take_whole_rounding(decoding);
+  decoding.take_float_mode();
+  Instruction& instruction = decoding.instruction();
+  instruction.type = to.is_half() ? to : from;
+  const Handler handler = instruction.type.is_half() ? half_handler(to, from, whole.has_value())
+                                                     : plain_handler(to, from, whole.has_value(),
+                                                                     instruction.mode.saturates);
+  if (to.is_half() && to.bytes == 4) {
+    decoding.compute(handler, {from, from});
+  } else {
+    decoding.compute(handler, {from});
+    instruction.slots[2] = decoding.constant(to_bits(whole.value_or(Rounding::kNearest)));
+  }
   return true;
 }
 

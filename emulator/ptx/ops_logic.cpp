@@ -1,4 +1,4 @@
-// and, or, xor, not, shl, shr.
+// and, or, xor, not, cnot, shl, shr.
 #include <algorithm>
 #include <functional>
 
@@ -7,8 +7,6 @@
 
 namespace gpufault::emulator::ptx {
 namespace {
-
-using Word = std::uint64_t;
 
 // A shift by the operand's width or more is defined in PTX: everything is shifted out.
 struct ShiftLeft {
@@ -42,6 +40,9 @@ bool decode_logic(Decoding& decoding) {
     decoding.compute(bitwise, {type, type});
   } else if (name == "not") {
     decoding.compute(lanewise<std::bit_not<>, Word>, {decoding.take_type()});
+  } else if (name == "cnot") {
+    const Type type = decoding.take_type();
+    decoding.compute(with_integer(type, unary([](auto value) { return value == 0; })), {type});
   } else if (name == "shl") {
     decoding.compute(lanewise<ShiftLeft, Word, std::uint32_t>, {decoding.take_type(), kWordType});
   } else if (name == "shr") {

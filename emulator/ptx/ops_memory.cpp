@@ -4,36 +4,51 @@
 
 #include "emulator/ptx/decoding.h"
 #include "emulator/ptx/lanes.h"
+#include "emulator/ptx/locator.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
 // slots[0] is the address, and the elements follow it. A vector must be aligned as a whole.
-template <typename T>
-T* locate(Warp& warp, const Instruction& instruction, unsigned lane) {
-  const std::uint64_t address = warp.read(instruction.slots[0])[lane] + instruction.immediate;
-  return reinterpret_cast<T*>(
-      warp.locate(instruction.space, address, sizeof(T) * instruction.elements, lane));
-}
-
-template <typename T>
+template <typename T, unsigned kElements>
 void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Locator memory(warp, instruction, instruction.slots[0], Access::Kind::kRead,
+                 sizeof(T) * kElements);
+  std::array<Lanes*, kElements> results{};
+  for (unsigned index = 0; index < kElements; ++index) {
+    results[index] = &warp.write(instruction.slots[index + 1]);
+  }
   for_each_lane(lanes, [&](unsigned lane) {
-    T* memory = locate<T>(warp, instruction, lane);
-    for (unsigned element = 0; element < instruction.elements; ++element) {
-      warp.write(instruction.slots[element + 1])[lane] =
-          to_bits(std::atomic_ref(memory[element]).load(std::memory_order_acquire));
+    T* first = memory.at<T>(lane);
+    for (unsigned index = 0; index < kElements; ++index) {
+      (*results[index])[lane] =
+          to_bits(std::atomic_ref(first[index]).load(std::memory_order_acquire));
     }
   });
+  if (instruction.may_poll) warp.note_poll();
 }
 
+// A kernel's argument is the same for every lane.
 template <typename T>
+void load_argument(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Locator memory(warp, instruction, instruction.slots[0], Access::Kind::kRead, sizeof(T));
+  apply<>(warp, {.slots = {instruction.slots[1]}}, lanes,
+          [value = *memory.at<T>(std::countr_zero(lanes))] { return value; });
+}
+
+template <typename T, unsigned kElements>
 void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Locator memory(warp, instruction, instruction.slots[0], Access::Kind::kWrite,
+                 sizeof(T) * kElements);
+  std::array<const Lanes*, kElements> values{};
+  for (unsigned index = 0; index < kElements; ++index) {
+    values[index] = &warp.read(instruction.slots[index + 1]);
+  }
   for_each_lane(lanes, [&](unsigned lane) {
-    T* memory = locate<T>(warp, instruction, lane);
-    for (unsigned element = 0; element < instruction.elements; ++element) {
-      const T value = from_bits<T>(warp.read(instruction.slots[element + 1])[lane]);
-      std::atomic_ref(memory[element]).store(value, std::memory_order_release);
+    T* first = memory.at<T>(lane);
+    for (unsigned index = 0; index < kElements; ++index) {
+      std::atomic_ref(first[index])
+          .store(from_bits<T>((*values[index])[lane]), std::memory_order_release);
     }
   });
 }
@@ -43,13 +58,23 @@ void fence(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*
   ++fences;  // a full barrier, and one that ThreadSanitizer understands
 }
 
+template <typename T>
+Handler access_handler(const Instruction& instruction, bool is_load) {
+  if (instruction.elements == 4) return is_load ? load<T, 4> : store<T, 4>;
+  if (instruction.elements == 2) return is_load ? load<T, 2> : store<T, 2>;
+  if (!is_load) return store<T, 1>;
+  const bool is_argument = instruction.space == Space::kParam && instruction.slots[0].is_constant;
+  return is_argument ? load_argument<T> : load<T, 1>;
+}
+
 void decode_access(Decoding& decoding, bool is_load) {
-  // Ordering and cache hints ask for nothing beyond what every access here gives.
-  decoding.take_any({"volatile", "weak", "relaxed", "acquire", "release"});
-  decoding.take_any({"cta", "gpu", "sys"});
-  decoding.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  decoding.take("nc");
   Instruction& instruction = decoding.instruction();
+  // Ordering and cache hints ask for nothing beyond what every access here gives.
+  instruction.may_poll = !decoding.take_any({"volatile", "relaxed", "acquire", "cv"}).empty();
+  decoding.take_any({"weak", "release"});
+  decoding.take_any({"cta", "gpu", "sys"});
+  decoding.take_any({"ca", "cg", "cs", "lu", "wb", "wt"});
+  decoding.take("nc");
   if (decoding.take("v2")) instruction.elements = 2;
   if (decoding.take("v4")) instruction.elements = 4;
   const Type type = decoding.take_type();
@@ -62,9 +87,9 @@ void decode_access(Decoding& decoding, bool is_load) {
     instruction.slots.at(index + 1) =
         is_load ? decoding.destination(items[index]) : decoding.source(items[index], type);
   }
-  const Type moved = type.is_float() ? Type{.kind = Type::Kind::kBits, .bytes = type.bytes} : type;
+  const Type moved = type.is_signed() ? type : Type{.kind = Type::Kind::kBits, .bytes = type.bytes};
   decoding.set_handler(
-      with_integer(moved, [&]<typename T>(T) -> Handler { return is_load ? load<T> : store<T>; }));
+      with_integer(moved, [&]<typename T>(T) { return access_handler<T>(instruction, is_load); }));
 }
 
 }  // namespace
@@ -74,7 +99,7 @@ bool decode_memory(Decoding& decoding) {
   if (name == "ld" || name == "ldu" || name == "st") {
     decode_access(decoding, name != "st");
   } else if (name == "membar" || name == "fence") {
-    decoding.take_any({"sc", "acq_rel"});
+    decoding.take_any({"sc", "acq_rel", "acquire", "release"});
     decoding.take_any({"cta", "gl", "gpu", "sys"});
     decoding.set_handler(fence);
   } else {

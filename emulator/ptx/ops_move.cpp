@@ -1,78 +1,98 @@
-// mov and cvta.
+// mov, cvta and isspacep.
 #include <chrono>
 #include <functional>
 
 #include "emulator/ptx/decoding.h"
+#include "emulator/ptx/hardware.h"
 #include "emulator/ptx/lanes.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
-using Word = std::uint64_t;
-
 // The device's clocks tick once a nanosecond.
 void read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
-  Lanes& result = warp.write(instruction.slots[0]);
-  for_each_lane(lanes, [&](unsigned lane) { result[lane] = to_bits(now.count()); });
+  apply<>(warp, instruction, lanes, [&] { return now.count(); });
 }
 
-struct Pack {
-  Word operator()(Word low, Word high, std::uint32_t half_bits) const {
-    return (low & ((Word{1} << half_bits) - 1)) | (high << half_bits);
-  }
-};
+// slots[0] is the whole and the parts follow it, lowest first. The immediate is a part's width.
+void pack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const Word mask = (Word{1} << instruction.immediate) - 1;
+  for_each_lane(lanes, [&](unsigned lane) {
+    Word whole = 0;
+    for (unsigned part = instruction.elements; part > 0; --part) {
+      whole = (whole << instruction.immediate) | (warp.read(instruction.slots[part])[lane] & mask);
+    }
+    warp.write(instruction.slots[0])[lane] = whole;
+  });
+}
 
 void unpack(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
-    const Word whole = warp.read(instruction.slots[2])[lane];
-    warp.write(instruction.slots[0])[lane] = whole;
-    warp.write(instruction.slots[1])[lane] = whole >> instruction.immediate;
+    Word rest = warp.read(instruction.slots[0])[lane];
+    for (unsigned part = 1; part <= instruction.elements; ++part, rest >>= instruction.immediate) {
+      warp.write(instruction.slots[part])[lane] = rest;
+    }
   });
+}
+
+void decode_parts(Decoding& decoding, Type type, bool packs) {
+  const Operand& whole = decoding.operand(packs ? 0 : 1);
+  const std::vector<Operand>& parts = decoding.operand(packs ? 1 : 0).items;
+  if (parts.size() != 2 && parts.size() != 4) decoding.refuse();
+  Instruction& instruction = decoding.instruction();
+  instruction.elements = static_cast<std::uint8_t>(parts.size());
+  instruction.immediate = type.bytes * Word{8} / parts.size();
+  instruction.slots[0] = packs ? decoding.destination(whole) : decoding.source(whole, type);
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    instruction.slots.at(index + 1) =
+        packs ? decoding.source(parts[index], type) : decoding.destination(parts[index]);
+  }
+  decoding.set_handler(packs ? pack : unpack);
 }
 
 void decode_mov(Decoding& decoding) {
   const Type type = decoding.take_type();
   const Operand& to = decoding.operand(0);
   const Operand& from = decoding.operand(1);
-  const Word half_bits = type.bytes * Word{4};
-  auto& slots = decoding.instruction().slots;
   if (from.name == "%globaltimer" || from.name == "%clock64" || from.name == "%clock") {
     decoding.set_handler(read_clock);
-    slots = {decoding.destination(to)};
-  } else if (from.items.size() == 2) {
-    decoding.set_handler(lanewise<Pack, Word, Word, std::uint32_t>);
-    slots = {decoding.destination(to), decoding.source(from.items[0], type),
-             decoding.source(from.items[1], type), decoding.constant(half_bits)};
-  } else if (to.items.size() == 2) {
-    decoding.set_handler(unpack);
-    slots = {decoding.destination(to.items[0]), decoding.destination(to.items[1]),
-             decoding.source(from, type)};
-    decoding.instruction().immediate = half_bits;
+    decoding.instruction().slots = {decoding.destination(to)};
+  } else if (!from.items.empty() || !to.items.empty()) {
+    decode_parts(decoding, type, to.items.empty());
   } else {
     decoding.compute(lanewise<std::identity, Word>, {type});
   }
 }
 
-// Offsets in shared and local memory have 32 bits, whatever the width of their register.
+// Offsets in the small spaces have 32 bits, whatever the width of their register.
 struct IntoAperture {
   Word operator()(std::uint32_t offset, Word aperture) const { return aperture + offset; }
 };
 
 void decode_cvta(Decoding& decoding) {
   const bool to_space = decoding.take("to");
-  const Space space = decoding.take_space();
+  const Word aperture = aperture_of(decoding.take_space());
   const Type type = decoding.take_type();
-  if (space == Space::kGlobal || space == Space::kConst) {
+  if (aperture == 0) {
     decoding.compute(lanewise<std::identity, Word>, {type});
     return;
   }
-  if (space != Space::kShared && space != Space::kLocal) decoding.refuse();
   decoding.compute(
       to_space ? lanewise<std::minus<>, Word, Word> : lanewise<IntoAperture, std::uint32_t, Word>,
       {type});
-  decoding.instruction().slots[2] =
-      decoding.constant(space == Space::kShared ? kSharedAperture : kLocalAperture);
+  decoding.instruction().slots[2] = decoding.constant(aperture);
+}
+
+struct IsInSpace {
+  bool operator()(Word address, Space space) const { return space_at(address) == space; }
+};
+
+void decode_space_test(Decoding& decoding) {
+  const Space space = decoding.take_space();
+  if (space == Space::kConst) decoding.refuse();  // it lies in global memory here
+  decoding.compute(lanewise<IsInSpace, Word, Space>, {kAddressType});
+  decoding.instruction().slots[2] = decoding.constant(to_bits(space));
 }
 
 }  // namespace
@@ -82,6 +102,8 @@ bool decode_move(Decoding& decoding) {
     decode_mov(decoding);
   } else if (decoding.name() == "cvta") {
     decode_cvta(decoding);
+  } else if (decoding.name() == "isspacep") {
+    decode_space_test(decoding);
   } else {
     return false;
   }

@@ -48,6 +48,9 @@ Variable parse_attributes(Lexer& lexer) {
       variable.type = *type;
       variable.bytes = type->bytes;
       variable.alignment = std::max(variable.alignment, variable.bytes);
+    } else if (word == ".attribute") {
+      for (const std::string_view token : {"(", ".managed", ")"}) lexer.expect(token);
+      variable.is_managed = true;
     } else if (word.starts_with(".ptr") || describes_pointee) {
       describes_pointee = true;
     } else {
@@ -106,24 +109,32 @@ std::vector<Variable> parse_parameters(Lexer& lexer) {
   return parameters;
 }
 
-void parse_statement_or_label(Lexer& lexer, ScopeId scope, Function& function) {
-  Statement statement;
-  statement.scope = scope;
+std::vector<Operand> parse_operands(Lexer& lexer) {
+  std::vector<Operand> operands;
+  while (!lexer.accept(";")) {
+    if (!operands.empty()) lexer.expect(",");
+    operands.push_back(parse_operand(lexer));
+  }
+  return operands;
+}
+
+void parse_statement_or_label(Lexer& lexer, ScopeId scope, LocationId location,
+                              Function& function) {
+  Statement statement{.location = location, .scope = scope};
   if (lexer.accept("@")) statement.guard = parse_operand(lexer);
   statement.opcode = lexer.take_word();
   if (lexer.accept(":")) {
     const auto position = static_cast<std::uint32_t>(function.statements.size());
     function.labels.push_back({.name = statement.opcode, .statement = position, .scope = scope});
+    if (lexer.accept(".branchtargets")) function.labels.back().targets = parse_operands(lexer);
     return;
   }
-  while (!lexer.accept(";")) {
-    if (!statement.operands.empty()) lexer.expect(",");
-    statement.operands.push_back(parse_operand(lexer));
-  }
+  statement.operands = parse_operands(lexer);
   function.statements.push_back(std::move(statement));
 }
 
-void parse_body(Lexer& lexer, Function& function) {
+void parse_body(Lexer& lexer, SourceMap& sources, Function& function) {
+  LocationId location = LocationId::kUnknown;
   ScopeId scope = 0;
   while (true) {
     const std::string_view token = lexer.peek();
@@ -134,7 +145,7 @@ void parse_body(Lexer& lexer, Function& function) {
       if (scope == 0) return;
       scope = function.enclosing_scope[scope];
     } else if (token == ".loc") {
-      lexer.skip_line();
+      location = sources.parse_location(lexer);
     } else if (token == ".pragma" || token == ".callprototype") {
       skip_past(lexer, ";");
     } else if (at_declaration(lexer)) {
@@ -142,7 +153,7 @@ void parse_body(Lexer& lexer, Function& function) {
     } else if (token.starts_with('.')) {
       refuse_directive(token);
     } else {
-      parse_statement_or_label(lexer, scope, function);
+      parse_statement_or_label(lexer, scope, location, function);
     }
   }
 }
@@ -162,7 +173,7 @@ void parse_function_directives(Lexer& lexer, Function& function) {
   }
 }
 
-Function parse_function(Lexer& lexer) {
+Function parse_function(Lexer& lexer, SourceMap& sources) {
   Function function;
   function.is_kernel = lexer.take() == ".entry";
   function.results = parse_parameters(lexer);
@@ -172,7 +183,7 @@ Function parse_function(Lexer& lexer) {
   if (lexer.accept(";")) return function;
   lexer.expect("{");
   function.has_body = true;
-  parse_body(lexer, function);
+  parse_body(lexer, sources, function);
   return function;
 }
 
@@ -207,11 +218,11 @@ Module parse(std::string_view text) {
     if (lexer.accept(".visible") || lexer.accept(".weak")) continue;
     const std::string_view token = lexer.peek();
     if (token == ".entry" || token == ".func") {
-      module.functions.push_back(parse_function(lexer));
+      module.functions.push_back(parse_function(lexer, module.sources));
     } else if (at_declaration(lexer)) {
       parse_declaration(lexer, 0, is_extern, module.variables);
     } else if (token == ".file") {
-      lexer.skip_line();
+      module.sources.parse_file(lexer);
     } else if (token == ".section") {  // debugging information
       skip_past(lexer, "}");
     } else if (token.starts_with('.')) {

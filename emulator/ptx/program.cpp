@@ -2,21 +2,24 @@
 
 #include <cstring>
 
-#include "emulator/align.h"
+#include "emulator/demangle.h"
 #include "emulator/ptx/decoding.h"
 #include "emulator/ptx/warp.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
+// An overrun of one shared array then lands between it and the next.
+constexpr std::uint64_t kStrictSharedGap = 1024;
+
 void refuse_when_reached(Warp& warp, const Instruction& instruction, LaneMask /*lanes*/) {
   throw Unsupported(warp.code().refusals[instruction.immediate]);
 }
 
 Instruction decode_statement(Decoding decoding) {
-  for (const auto family :
-       {decode_control, decode_memory, decode_atomic, decode_move, decode_conversion,
-        decode_comparison, decode_logic, decode_arithmetic}) {
+  for (const auto family : {decode_warp, decode_control, decode_memory, decode_atomic, decode_move,
+                            decode_conversion, decode_comparison, decode_logic, decode_bits,
+                            decode_carry, decode_integer, decode_float, decode_half}) {
     if (family(decoding)) return decoding.finish();
   }
   decoding.refuse();
@@ -35,7 +38,7 @@ Code decode_function(const Function& function, const ModuleSymbols& module) {
       Instruction& refusal = code.instructions.emplace_back();
       refusal.handler = refuse_when_reached;
       refusal.immediate = code.refusals.size();
-      code.refusals.push_back(std::string(gap.what()) + ", in " + function.name);
+      code.refusals.push_back(std::string(gap.what()) + ", in " + demangled(function.name));
     }
   }
   code.instructions.emplace_back().flow = Flow::kReturn;  // a body need not end with ret
@@ -55,53 +58,20 @@ std::vector<const Function*> distinct_functions(const Module& module) {
   return functions;
 }
 
-// Shared variables get offsets of their own across the module, so that a device function finds
-// its variable at the same place in every kernel. Returns where dynamic shared memory starts.
-std::uint64_t place_shared(const Module& module, ModuleSymbols& symbols) {
-  std::uint64_t used = 0;
-  const auto place = [&](const std::string& key, const Variable& variable) {
-    if (variable.space != Space::kShared) return;
-    used = align_up(used, variable.alignment);
-    symbols[key] = {.value = used, .bytes = variable.bytes, .space = Space::kShared};
-    used += variable.bytes;
-  };
-  for (const Function& function : module.functions) {
-    for (const Variable& variable : function.variables) {
-      if (variable.space == Space::kShared)
-        place(shared_variable_key(function, variable), variable);
-    }
-  }
-  for (const Variable& variable : module.variables) {
-    if (!variable.is_extern) place(variable.name, variable);
-  }
-  used = align_up(used, 16);
-  for (const Variable& variable : module.variables) {
-    if (variable.is_extern && variable.space == Space::kShared) {
-      symbols[variable.name] = {.value = used, .space = Space::kShared};
-    }
-  }
-  return used;
-}
-
-std::uint64_t own_shared_bytes(const Function& function) {
-  std::uint64_t bytes = 0;
-  for (const Variable& variable : function.variables) {
-    if (variable.space == Space::kShared) bytes += variable.bytes;
-  }
-  return bytes;
-}
-
 }  // namespace
 
-Program::Program(const Module& module, const Allocate& allocate)
-    : dynamic_shared_offset_(place_shared(module, symbols_)) {
+Program::Program(const Module& module, const Allocate& allocate, Checks checks)
+    : checks_(checks),
+      shared_layout_(module, is_strict() ? kStrictSharedGap : 0, symbols_),
+      sources_(module.sources),
+      target_(module.target) {
   const std::vector<const Function*> functions = distinct_functions(module);
   for (std::size_t index = 0; index < functions.size(); ++index) {
     const Function& function = *functions[index];
     symbols_[function.name] = {.value = kCodeAperture + (index * kFunctionSpacing)};
     if (function.is_kernel && function.has_body) {
       kernels_[function.name] = {.function = index,
-                                 .static_shared_bytes = own_shared_bytes(function)};
+                                 .static_shared_bytes = static_shared_bytes(module, function)};
     }
   }
   place_globals(module, allocate);
@@ -115,7 +85,7 @@ void Program::place_globals(const Module& module, const Allocate& allocate) {
   for (const Variable& variable : module.variables) {
     const bool is_global = variable.space == Space::kGlobal || variable.space == Space::kConst;
     if (!is_global || variable.is_extern) continue;
-    const Window memory = allocate(variable.bytes);
+    const Window memory = allocate(variable);
     symbols_[variable.name] = {.value = memory.begin, .bytes = variable.bytes};
     placed.emplace_back(&variable, memory.data.get());
   }
@@ -134,7 +104,7 @@ std::uint64_t Program::initial_bits(const Operand& value, Type type) const {
   if (value.name.empty()) return literal_bits(value, type);
   const auto found = symbols_.find(value.name);
   if (found == symbols_.end()) throw Unsupported("the address of " + value.name);
-  return found->second.value + value.bits;
+  return (found->second.value + value.bits) >> value.dropped_bits;
 }
 
 const Kernel* Program::find_kernel(std::string_view name) const {

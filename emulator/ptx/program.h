@@ -10,6 +10,7 @@
 
 #include "emulator/ptx/code.h"
 #include "emulator/ptx/hardware.h"
+#include "emulator/ptx/shared_layout.h"
 #include "emulator/ptx/symbols.h"
 #include "emulator/ptx/syntax.h"
 
@@ -20,13 +21,16 @@ struct Kernel {
   std::uint64_t static_shared_bytes = 0;
 };
 
+// Strict also looks for the mistakes that hardware lets pass.
+enum class Checks : std::uint8_t { kAsHardware, kStrict };
+
 class Program {
  public:
   // Gives zeroed device memory for the module's variables.
-  using Allocate = std::function<Window(std::uint64_t bytes)>;
+  using Allocate = std::function<Window(const Variable& variable)>;
 
   // Throws Unsupported. An unsupported instruction only does so if it is reached.
-  Program(const Module& module, const Allocate& allocate);
+  Program(const Module& module, const Allocate& allocate, Checks checks);
 
   // Each gives null where there is no such thing.
   [[nodiscard]] const Kernel* find_kernel(std::string_view name) const;
@@ -37,14 +41,20 @@ class Program {
     return functions_[kernel.function];
   }
 
-  [[nodiscard]] std::uint64_t dynamic_shared_offset() const { return dynamic_shared_offset_; }
+  [[nodiscard]] const SharedLayout& shared_layout() const { return shared_layout_; }
+  [[nodiscard]] const SourceMap& sources() const { return sources_; }
+  [[nodiscard]] int target() const { return target_; }
+  [[nodiscard]] bool is_strict() const { return checks_ == Checks::kStrict; }
 
  private:
   void place_globals(const Module& module, const Allocate& allocate);
   [[nodiscard]] std::uint64_t initial_bits(const Operand& value, Type type) const;
 
   ModuleSymbols symbols_;
-  std::uint64_t dynamic_shared_offset_;
+  Checks checks_;
+  SharedLayout shared_layout_;
+  SourceMap sources_;
+  int target_;
   std::vector<Code> functions_;
   std::map<std::string, Kernel, std::less<>> kernels_;
 };

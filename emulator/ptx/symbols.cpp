@@ -1,5 +1,6 @@
 #include "emulator/ptx/symbols.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <string_view>
@@ -10,6 +11,15 @@ namespace gpufault::emulator::ptx {
 namespace {
 
 constexpr std::uint64_t kMaxFrameBytes = std::uint64_t{512} * 1024;  // a GPU's limit per thread
+
+constexpr std::array<std::pair<std::string_view, LaneMask (*)(unsigned)>, 6> kLaneRegisters{{
+    {"%laneid", [](unsigned lane) { return lane; }},
+    {"%lanemask_eq", [](unsigned lane) { return 1U << lane; }},
+    {"%lanemask_lt", [](unsigned lane) { return (1U << lane) - 1; }},
+    {"%lanemask_le", [](unsigned lane) { return (2U << lane) - 1; }},
+    {"%lanemask_ge", [](unsigned lane) { return ~0U << lane; }},
+    {"%lanemask_gt", [](unsigned lane) { return ~1U << lane; }},
+}};
 
 }  // namespace
 
@@ -48,7 +58,8 @@ FunctionSymbols::FunctionSymbols(const Function& function, const ModuleSymbols& 
     } else if (variable.space == Space::kShared) {
       symbol = module.at(shared_variable_key(function, variable));
     } else if (variable.space == Space::kLocal || variable.space == Space::kParam) {
-      place(variable, Symbol::Kind::kFrame, code.frame_bytes);
+      const Parameter placed = place(variable, Symbol::Kind::kFrame, code.frame_bytes);
+      if (variable.space == Space::kLocal) code.local_bytes += placed.bytes;
     } else {
       throw Unsupported("a global variable declared inside a PTX function");
     }
@@ -81,7 +92,7 @@ Symbol FunctionSymbols::find(const std::string& name, ScopeId scope) const {
   return found->second;
 }
 
-Slot FunctionSymbols::value_of(const std::string& name, ScopeId scope) {
+std::optional<Slot> FunctionSymbols::special_register(const std::string& name) {
   // In the order of Preset::Source.
   constexpr std::array<std::string_view, 4> kVectors{"%tid.", "%ntid.", "%ctaid.", "%nctaid."};
   for (std::size_t source = 0; source < kVectors.size(); ++source) {
@@ -90,8 +101,40 @@ Slot FunctionSymbols::value_of(const std::string& name, ScopeId scope) {
       return preset(static_cast<Preset::Source>(source), static_cast<std::uint32_t>(axis));
     }
   }
-  if (name == "%laneid") return preset(Preset::Source::kLane, 0);
+  if (name == "%warpid") return preset(Preset::Source::kWarp, 0);
+  if (name == "%dynamic_smem_size") return preset(Preset::Source::kDynamicShared, 0);
+  if (name == "%smid") return constant(0);  // the blocks take turns on one multiprocessor
   if (name == "WARP_SZ") return constant(kWarpSize);
+  for (const auto& [known, value_in] : kLaneRegisters) {
+    if (name != known) continue;
+    Lanes values{};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) values[lane] = value_in(lane);
+    return constant(values);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::uint32_t> FunctionSymbols::branch_targets(const std::string& table,
+                                                           ScopeId scope) const {
+  const auto label = std::ranges::find(function_.labels, table, &Label::name);
+  if (label == function_.labels.end()) throw Unsupported("the name " + table);
+  std::vector<std::uint32_t> positions;
+  for (const Operand& target : label->targets) {
+    const Symbol found = find(target.name, scope);
+    if (found.kind != Symbol::Kind::kLabel) throw Unsupported("a branch to " + target.name);
+    positions.push_back(static_cast<std::uint32_t>(found.value));
+  }
+  return positions;
+}
+
+Slot FunctionSymbols::hidden_register(const std::string& purpose) {
+  const auto [entry, is_new] = hidden_.emplace(purpose, Slot{.index = code_.register_count});
+  if (is_new) ++code_.register_count;
+  return entry->second;
+}
+
+Slot FunctionSymbols::value_of(const std::string& name, ScopeId scope) {
+  if (const std::optional<Slot> special = special_register(name)) return *special;
 
   const Symbol symbol = find(name, scope);
   const auto narrow_value = static_cast<std::uint32_t>(symbol.value);
@@ -101,9 +144,15 @@ Slot FunctionSymbols::value_of(const std::string& name, ScopeId scope) {
 }
 
 Slot FunctionSymbols::constant(std::uint64_t bits) {
+  Lanes values{};
+  values.fill(bits);
+  return constant(values);
+}
+
+Slot FunctionSymbols::constant(const Lanes& values) {
   const auto next = static_cast<std::uint32_t>(code_.constants.size());
-  const auto [entry, is_new] = constants_.emplace(bits, Slot{.index = next, .is_constant = true});
-  if (is_new) code_.constants.emplace_back().fill(bits);
+  const auto [entry, is_new] = constants_.emplace(values, Slot{.index = next, .is_constant = true});
+  if (is_new) code_.constants.push_back(values);
   return entry->second;
 }
 

@@ -4,6 +4,11 @@ namespace gpufault::emulator::ptx {
 
 std::optional<Type> type_named(std::string_view word) {
   if (word == "pred") return Type{.kind = Type::Kind::kPredicate, .bytes = 1};
+  if (word == "f16") return Type{.kind = Type::Kind::kHalf, .bytes = 2};
+  if (word == "f16x2") return Type{.kind = Type::Kind::kHalf, .bytes = 4};
+  if (word == "bf16") return Type{.kind = Type::Kind::kBrainHalf, .bytes = 2};
+  if (word == "bf16x2") return Type{.kind = Type::Kind::kBrainHalf, .bytes = 4};
+  if (word == "f8") return std::nullopt;
   // In the order of Type::Kind.
   const std::size_t kind =
       word.empty() ? std::string_view::npos : std::string_view("busf").find(word.front());
@@ -19,7 +24,7 @@ std::optional<Type> type_named(std::string_view word) {
 std::optional<Space> space_named(std::string_view word) {
   if (word == "global") return Space::kGlobal;
   if (word == "const") return Space::kConst;
-  if (word == "shared") return Space::kShared;
+  if (word == "shared" || word == "shared::cta") return Space::kShared;
   if (word == "local") return Space::kLocal;
   if (word == "param") return Space::kParam;
   if (word == "reg") return Space::kRegister;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "emulator/ptx/source_map.h"
+
 namespace gpufault::emulator::ptx {
 
 // The text is not PTX.
@@ -23,10 +25,21 @@ struct Unsupported : std::runtime_error {
 enum class Space : std::uint8_t { kGeneric, kGlobal, kConst, kShared, kLocal, kParam, kRegister };
 
 struct Type {
-  enum class Kind : std::uint8_t { kBits, kUnsigned, kSigned, kFloat, kPredicate };
+  enum class Kind : std::uint8_t {
+    kBits,
+    kUnsigned,
+    kSigned,
+    kFloat,
+    kHalf,
+    kBrainHalf,
+    kPredicate
+  };
   Kind kind = Kind::kBits;
   std::uint8_t bytes = 0;
 
+  [[nodiscard]] bool is_integer() const { return kind <= Kind::kSigned; }
+  [[nodiscard]] bool is_half() const { return kind == Kind::kHalf || kind == Kind::kBrainHalf; }
+  [[nodiscard]] bool is_pair() const { return is_half() && bytes == 4; }
   [[nodiscard]] bool is_float() const { return kind == Kind::kFloat; }
   [[nodiscard]] bool is_signed() const { return kind == Kind::kSigned; }
 };
@@ -41,6 +54,7 @@ struct Operand {
   std::string name;        // of a register, symbol or label; an address's base, if it has one
   std::uint64_t bits = 0;  // a literal's value, or the offset from `name`
   bool negated = false;    // !%p
+  std::uint8_t dropped_bits = 0;  // 0xff00(name) is the second byte of an address
   std::vector<Operand> items;
 };
 
@@ -51,6 +65,7 @@ struct Statement {
   std::optional<Operand> guard;
   std::string opcode;  // with its modifiers: "ld.global.u32"
   std::vector<Operand> operands;
+  LocationId location = LocationId::kUnknown;
   ScopeId scope = 0;
 };
 
@@ -61,6 +76,7 @@ struct Variable {
   std::uint64_t bytes = 0;
   std::uint64_t alignment = 1;
   bool is_extern = false;
+  bool is_managed = false;
   std::vector<Operand> initial_values;
   ScopeId scope = 0;
 };
@@ -69,6 +85,7 @@ struct Label {
   std::string name;
   std::uint32_t statement = 0;
   ScopeId scope = 0;
+  std::vector<Operand> targets;  // if it names a table of branch targets
 };
 
 struct Function {
@@ -89,6 +106,7 @@ struct Module {
   int target = 0;   // sm_75 is 75
   std::vector<Variable> variables;
   std::vector<Function> functions;
+  SourceMap sources;
 };
 
 }  // namespace gpufault::emulator::ptx

@@ -1,100 +1,121 @@
 // Which lanes run next. The path furthest behind goes first, so lanes that took different branches
-// meet again where the branches join.
+// meet again where the branches join. A long loop yields, since it may wait for other threads.
 #include "emulator/ptx/warp.h"
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
+#include <utility>
 
-#include "emulator/ptx/lanes.h"
+#include "emulator/ptx/block.h"
+#include "emulator/ptx/lane_mask.h"
 
 namespace gpufault::emulator::ptx {
+namespace {
+
+constexpr std::int32_t kLapsBeforeYield = 1 << 16;
+constexpr std::int32_t kPollsBeforeYield = 64;
+
+bool is_behind(const Path& path, const Path& other) {
+  if (path.frame->depth != other.frame->depth) return path.frame->depth > other.frame->depth;
+  return path.next < other.next;
+}
+
+}  // namespace
+
+Warp::Warp(Block& block, std::uint32_t first_thread) : block_(&block), first_thread_(first_thread) {
+  const Launch& launch = block.run.launch;
+  kernel_frame_ = std::make_shared<Frame>(Frame{.code = &launch.program->code_of(launch.kernel)});
+  for_each_lane(kAllLanes, [&](unsigned lane) {
+    const Extent index = thread_index(lane);
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+      thread_indices_[axis][lane] = index[axis];
+    }
+  });
+}
 
 void Warp::start() {
-  const Launch& launch = block_->launch;
-  const std::uint64_t threads = volume(launch.block) - first_thread_;
-  live_lanes_ = threads >= kWarpSize ? ~LaneMask{0} : (LaneMask{1} << threads) - 1;
-  depth_ = 0;
-  push_frame(launch.program->code_of(launch.kernel), nullptr, live_lanes_);
+  const std::uint64_t threads = volume(block_->run.launch.block) - first_thread_;
+  live_lanes_ = threads >= kWarpSize ? kAllLanes : (LaneMask{1} << threads) - 1;
+  patience_ = kLapsBeforeYield;
+  enter(kernel_frame_, live_lanes_);
 }
 
-bool Warp::run_to_barrier() {
-  if (depth_ > 0) {
-    for (Path& path : frame().paths) path.at_barrier = false;
-  }
-  while (depth_ > 0) {
-    std::vector<Path>& paths = frame().paths;
-    if (paths.empty()) {
-      pop_frame();
-      continue;
-    }
-    // The path to run ends up last, and the next one to meet stands before it.
-    std::ranges::sort(paths, std::greater{},
-                      [](const Path& path) { return std::tuple(path.at_barrier, path.next); });
-    const Path path = paths.back();
-    if (path.at_barrier) {
-      if ((live_lanes_ & ~frame().lanes) != 0) {
-        throw Unsupported("a barrier in a function that only part of a warp called");
-      }
-      return true;
-    }
-    paths.pop_back();
-    const bool has_company = !paths.empty() && !paths.back().at_barrier;
-    run_path(path, has_company ? paths.back().next : std::numeric_limits<std::uint32_t>::max());
-  }
-  return false;
-}
-
-void Warp::add_path(Path path) {
-  if (path.lanes == 0) return;
-  for (Path& other : frame().paths) {
-    if (other.next == path.next && other.at_barrier == path.at_barrier) {
-      other.lanes |= path.lanes;
-      return;
-    }
-  }
-  frame().paths.push_back(path);
-}
-
-LaneMask Warp::guarded(const Instruction& instruction, LaneMask lanes) const {
-  if (!instruction.guard) return lanes;
-  const Lanes& predicate = read(*instruction.guard);
-  LaneMask is_set = 0;
-  for_each_lane(lanes, [&](unsigned lane) { is_set |= (predicate[lane] & 1U) << lane; });
-  return instruction.guard_negated ? lanes & ~is_set : is_set;
-}
-
-void Warp::run_path(Path path, std::uint32_t meeting_point) {
-  const std::vector<Instruction>& instructions = frame().code->instructions;
+void Warp::run() {
+  if (has_path(Path::State::kYielded)) release(Path::State::kYielded, kAllLanes);
   do {
-    const std::uint32_t position = path.next++;
-    const Instruction& instruction = instructions[position];
-    const LaneMask lanes = guarded(instruction, path.lanes);
+    while (take_next_path()) run_path();
+  } while (complete_collectives());  // the lanes that they waited for may have exited
+}
+
+bool Warp::has_path(Path::State state) const {
+  return std::ranges::any_of(paths_, [&](const Path& path) { return path.state == state; });
+}
+
+bool Warp::take_next_path() {
+  auto chosen = paths_.end();
+  for (auto path = paths_.begin(); path != paths_.end(); ++path) {
+    if (path->state != Path::State::kReady) continue;
+    if (chosen == paths_.end() || is_behind(*path, *chosen)) chosen = path;
+  }
+  if (chosen == paths_.end()) return false;
+  running_ = std::move(*chosen);
+  paths_.erase(chosen);
+  bind_registers();
+  return true;
+}
+
+void Warp::bind_registers() {
+  registers_ = register_files_[running_.frame->depth].data();
+  constants_ = code().constants.data();
+}
+
+void Warp::run_path() {
+  std::uint32_t meeting_point = std::numeric_limits<std::uint32_t>::max();
+  for (const Path& other : paths_) {
+    if (other.state == Path::State::kReady && other.frame == running_.frame) {
+      meeting_point = std::min(meeting_point, other.next);
+    }
+  }
+  const std::vector<Instruction>& instructions = code().instructions;
+  do {
+    const Instruction& instruction = instructions[running_.next++];
+    const LaneMask lanes =
+        instruction.guard ? where_true(*instruction.guard, running_.lanes) : running_.lanes;
     if (lanes == 0) continue;
     if (instruction.flow != Flow::kNext) {
-      add_path({.next = path.next, .lanes = path.lanes & ~lanes});
-      divert(instruction, position, lanes);
+      add_path(running_.next, running_.lanes & ~lanes);
+      divert(instruction, lanes);
       return;
     }
     instruction.handler(*this, instruction, lanes);
-  } while (path.next < meeting_point);
-  add_path(path);
+  } while (running_.next < meeting_point);
+  add_path(running_.next, running_.lanes);
 }
 
-void Warp::divert(const Instruction& instruction, std::uint32_t position, LaneMask lanes) {
+void Warp::divert(const Instruction& instruction, LaneMask lanes) {
   switch (instruction.flow) {
     case Flow::kBranch:
-      if (block_->hardware.is_context_gone()) throw Abandoned{};
-      add_path({.next = static_cast<std::uint32_t>(instruction.immediate), .lanes = lanes});
+      branch(static_cast<std::uint32_t>(instruction.immediate), lanes);
+      break;
+    case Flow::kIndexedBranch:
+      for_each_lane(lanes, [&](unsigned lane) {
+        const std::vector<std::uint32_t>& targets = code().branch_tables[instruction.immediate];
+        const auto index = static_cast<std::uint32_t>(read(instruction.slots[0])[lane]);
+        if (index >= targets.size()) fault(FaultKind::kInvalidPc, lane);
+        branch(targets[index], LaneMask{1} << lane);
+      });
       break;
     case Flow::kBarrier:
-      add_path({.next = position + 1, .lanes = lanes, .at_barrier = true});
+      arrive_at_barrier(instruction, lanes);
+      break;
+    case Flow::kCollective:
+      arrive_at_collective(instruction, lanes);
       break;
     case Flow::kCall:
-      call(instruction, position, lanes);
+      call(instruction, lanes);
       break;
     case Flow::kReturn:
-      if (depth_ == 1) live_lanes_ &= ~lanes;
+      leave(lanes);
       break;
     case Flow::kExit:
       live_lanes_ &= ~lanes;
@@ -104,10 +125,61 @@ void Warp::divert(const Instruction& instruction, std::uint32_t position, LaneMa
   }
 }
 
+void Warp::branch(std::uint32_t target, LaneMask lanes) {
+  const bool yields = target < running_.next && --patience_ <= 0;
+  if (yields) patience_ = kLapsBeforeYield;
+  add_path(target, lanes, yields ? Path::State::kYielded : Path::State::kReady);
+}
+
+void Warp::note_poll() {
+  block_->run.has_polled = true;
+  patience_ = std::max(0, patience_ - (kLapsBeforeYield / kPollsBeforeYield));
+}
+
+void Warp::add_path(Path path) {
+  for (Path& other : paths_) {
+    if (other.next == path.next && other.state == path.state && other.frame == path.frame) {
+      other.lanes |= path.lanes;
+      return;
+    }
+  }
+  paths_.push_back(std::move(path));
+}
+
+void Warp::add_path(std::uint32_t next, LaneMask lanes, Path::State state) {
+  if (lanes != 0) add_path({.frame = running_.frame, .next = next, .lanes = lanes, .state = state});
+}
+
+LaneMask Warp::where_true(Slot predicate, LaneMask lanes) const {
+  const Lanes& values = read(predicate);
+  const LaneMask set = lanes_where(lanes, [&](unsigned lane) { return (values[lane] & 1U) != 0; });
+  return predicate.is_negated ? lanes & ~set : set;
+}
+
 Extent Warp::thread_index(unsigned lane) const {
-  const Extent& size = block_->launch.block;
-  const std::uint32_t thread = first_thread_ + lane;
-  return {thread % size[0], thread / size[0] % size[1], thread / size[0] / size[1]};
+  return position_in(block_->run.launch.block, first_thread_ + lane);
+}
+
+Place Warp::place_of(const Path& path, unsigned lane) const {
+  const SourceMap& sources = block_->run.launch.program->sources();
+  Place place{.block = block_->index, .thread = thread_index(lane)};
+  sources.add_lines(path.last_instruction().location, place.lines);
+  for (const Frame* frame = path.frame.get(); frame->caller; frame = frame->caller.get()) {
+    sources.add_lines(frame->caller->code->instructions[frame->call_position].location,
+                      place.lines);
+  }
+  return place;
+}
+
+void Warp::fault(FaultKind kind, unsigned lane, const std::optional<Access>& access) const {
+  throw Fault{.kind = kind, .place = place_of(running_, lane), .access = access};
+}
+
+void Warp::add_state_to(Fingerprint& state) const {
+  for (const Path& path : paths_) state.add((std::uint64_t{path.next} << 32U) | path.lanes);
+  if (!has_path(Path::State::kYielded)) return;
+  for (const std::vector<Lanes>& file : register_files_) state.add_all(std::span(file));
+  for (const std::vector<std::byte>& stack : stacks_) state.add_all(std::span(stack));
 }
 
 }  // namespace gpufault::emulator::ptx

@@ -4,92 +4,124 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "emulator/ptx/code.h"
-#include "emulator/ptx/grid.h"
-#include "emulator/ptx/hardware.h"
+#include "emulator/ptx/fingerprint.h"
+#include "emulator/ptx/incidents.h"
+#include "emulator/ptx/path.h"
 
 namespace gpufault::emulator::ptx {
 
-// What the warps of one block share.
-struct Block {
-  const Launch& launch;
-  Hardware& hardware;
-  std::vector<std::byte> arguments;
-  std::vector<std::byte> shared;
-  Extent index{};
-  std::array<Window, 4> recent_windows{};  // most accesses need no look-up in the address space
-  std::size_t oldest_window = 0;
+class Block;
+
+// Where an access landed. The next lane's may be served from the `reach` bytes at `begin` too.
+struct Located {
+  std::byte* at = nullptr;
+  std::uint64_t begin = 0;
+  std::uint64_t reach = 0;
+};
+
+// What a lane brought to a shuffle, a vote or the like.
+struct Offer {
+  Handler operation = nullptr;
+  LaneMask named = 0;
+  std::uint64_t value = 0;
 };
 
 class Warp {
  public:
-  Warp(Block& block, std::uint32_t first_thread) : block_(&block), first_thread_(first_thread) {}
+  Warp(Block& block, std::uint32_t first_thread);
+
+  // For the block.
 
   // Enters the kernel, for the block's current index.
   void start();
-  // True if lanes wait at a barrier; the next call takes them past it.
-  bool run_to_barrier();
+  // Runs until each lane has exited, waits for others, or has yielded.
+  void run();
+  void pass_barrier();
+  [[nodiscard]] LaneMask live_lanes() const { return live_lanes_; }
+  [[nodiscard]] const std::vector<Path>& paths() const { return paths_; }
+  [[nodiscard]] bool has_path(Path::State state) const;
+  [[nodiscard]] Place place_of(const Path& path, unsigned lane) const;
+  void add_state_to(Fingerprint& state) const;
+
+  // For instructions.
 
   [[nodiscard]] const Lanes& read(Slot slot) const {
     return slot.is_constant ? constants_[slot.index] : registers_[slot.index];
   }
   Lanes& write(Slot slot) { return registers_[slot.index]; }
+  [[nodiscard]] LaneMask where_true(Slot predicate, LaneMask lanes) const;
 
-  // The host memory behind an access of a power of two bytes. Throws Fault.
-  std::byte* locate(Space space, std::uint64_t address, std::uint64_t bytes, unsigned lane);
+  // For an access of a power of two bytes. Throws Fault.
+  Located locate(Access access, unsigned lane);
+  // Says that the lanes looked for another thread's doing, as those in a spin lock do.
+  void note_poll();
 
-  [[nodiscard]] const Code& code() const { return *frames_[depth_ - 1].code; }
-  [[nodiscard]] const Block& block() const { return *block_; }
-  [[nodiscard]] LaneMask live_lanes() const { return live_lanes_; }
+  [[nodiscard]] const Offer& offer_of(unsigned lane) const { return offers_[lane]; }
+  [[nodiscard]] LaneMask partners_of(unsigned lane) const {
+    return offers_[lane].named & live_lanes_;
+  }
+
+  [[noreturn]] void fault(FaultKind kind, unsigned lane,
+                          const std::optional<Access>& access = {}) const;
+
+  [[nodiscard]] const Code& code() const { return *running_.frame->code; }
+  [[nodiscard]] Block& block() const { return *block_; }
+  [[nodiscard]] std::uint32_t rank() const { return first_thread_ / kWarpSize; }
   [[nodiscard]] Extent thread_index(unsigned lane) const;
 
  private:
-  // Lanes that stand at the same instruction.
-  struct Path {
-    std::uint32_t next = 0;
-    LaneMask lanes = 0;
-    bool at_barrier = false;
-  };
-
-  struct Frame {
-    const Code* code = nullptr;
-    const CallArguments* call = nullptr;  // in the caller; null for the kernel
-    LaneMask lanes = 0;
-    std::uint64_t base = 0;  // in each lane's stack
-    std::vector<Lanes> registers;
-    std::vector<Path> paths;
-
-    [[nodiscard]] std::uint64_t end() const { return base + code->frame_bytes; }
-  };
-
   // Scheduling, in warp.cpp.
-  Frame& frame() { return frames_[depth_ - 1]; }
+  bool take_next_path();
+  void bind_registers();
+  void run_path();
+  void divert(const Instruction& instruction, LaneMask lanes);
+  void branch(std::uint32_t target, LaneMask lanes);
   void add_path(Path path);
-  void run_path(Path path, std::uint32_t meeting_point);
-  void divert(const Instruction& instruction, std::uint32_t position, LaneMask lanes);
-  [[nodiscard]] LaneMask guarded(const Instruction& instruction, LaneMask lanes) const;
+  // Lanes of the running path go on at `next`.
+  void add_path(std::uint32_t next, LaneMask lanes, Path::State state = Path::State::kReady);
+
+  // Waiting for other threads, in warp_waits.cpp.
+  void arrive_at_barrier(const Instruction& instruction, LaneMask lanes);
+  void arrive_at_collective(const Instruction& instruction, LaneMask lanes);
+  bool complete_collectives();
+  void release(Path::State state, LaneMask lanes);
 
   // Calls, in warp_calls.cpp.
-  void call(const Instruction& instruction, std::uint32_t position, LaneMask lanes);
-  void push_frame(const Code& code, const CallArguments* call, LaneMask lanes);
-  void pop_frame();
-  void bind_registers();
+  void call(const Instruction& instruction, LaneMask lanes);
+  void enter(const std::shared_ptr<const Frame>& frame, LaneMask lanes);
+  void leave(LaneMask lanes);
   void copy_parameters(const std::vector<Parameter>& from, std::uint64_t from_base,
                        const std::vector<Parameter>& to, std::uint64_t to_base, LaneMask lanes);
-  [[nodiscard]] std::uint64_t preset_value(const Preset& preset, unsigned lane) const;
+  void fill_preset(const Preset& preset, const Frame& frame, LaneMask lanes);
 
-  std::byte* locate_global(std::uint64_t address, std::uint64_t bytes);
+  // Memory, in warp_memory.cpp.
+  Located locate_global(const Access& access, unsigned lane);
+  Located locate_in(std::vector<std::byte>& memory, const Access& access, unsigned lane) const;
+  void check_shared(const Access& access, unsigned lane);
+  void report_overrun(const Access& access, unsigned lane);
 
   Block* block_;
   std::uint32_t first_thread_;
+  std::array<Lanes, 3> thread_indices_{};
+  std::shared_ptr<const Frame> kernel_frame_;
+
   LaneMask live_lanes_ = 0;
-  std::vector<Frame> frames_;  // kept beyond depth_, so that their registers are reused
-  std::size_t depth_ = 0;
+  Path running_;
+  std::vector<Path> paths_;  // all others
+  std::int32_t patience_ = 0;
+
+  // By depth of call. Lanes in different functions share one, since each has its own column.
+  std::vector<std::vector<Lanes>> register_files_;
   std::array<std::vector<std::byte>, kWarpSize> stacks_;
   Lanes* registers_ = nullptr;
   const Lanes* constants_ = nullptr;
+
+  LaneMask offering_lanes_ = 0;
+  std::array<Offer, kWarpSize> offers_{};
 };
 
 }  // namespace gpufault::emulator::ptx

@@ -1,12 +1,10 @@
 // Stack frames: entering and leaving functions.
 #include <algorithm>
-#include <cstring>
-#include <span>
 
 #include "emulator/align.h"
+#include "emulator/ptx/block.h"
 #include "emulator/ptx/builtins.h"
-#include "emulator/ptx/lanes.h"
-#include "emulator/ptx/warp.h"
+#include "emulator/ptx/lane_mask.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
@@ -14,72 +12,71 @@ namespace {
 constexpr std::uint64_t kFrameAlignment = 16;
 constexpr std::uint64_t kReturnAddressBytes = 8;
 
+bool is_active(const Code& code, const Frame* frame) {
+  while (frame != nullptr && frame->code != &code) frame = frame->caller.get();
+  return frame != nullptr;
+}
+
 }  // namespace
 
-void Warp::call(const Instruction& instruction, std::uint32_t position, LaneMask lanes) {
+void Warp::call(const Instruction& instruction, LaneMask lanes) {
   // Lanes may hold different function pointers. Those that differ come back to this instruction.
   const Lanes& targets = read(instruction.slots[0]);
-  const std::uint64_t target = targets[std::countr_zero(lanes)];
-  LaneMask callers = 0;
-  for_each_lane(lanes,
-                [&](unsigned lane) { callers |= LaneMask{targets[lane] == target} << lane; });
-  add_path({.next = position, .lanes = lanes & ~callers});
-  add_path({.next = position + 1, .lanes = callers});
+  const unsigned first = std::countr_zero(lanes);
+  const LaneMask callers =
+      lanes_where(lanes, [&](unsigned lane) { return targets[lane] == targets[first]; });
+  const std::uint32_t position = running_.next - 1;
+  add_path(position, lanes & ~callers);
 
-  const Code* callee = block_->launch.program->function_at(target);
-  if (callee == nullptr) throw Fault{.kind = FaultKind::kInvalidPc};
+  const Launch& launch = block_->run.launch;
+  const Code* callee = launch.program->function_at(targets[first]);
+  if (callee == nullptr) fault(FaultKind::kInvalidPc, first);
   const CallArguments& site = code().calls[instruction.immediate];
-  const std::uint64_t caller_base = frame().base;
+  const Frame& caller = *running_.frame;
   if (!callee->has_body) {
-    call_builtin(callee->name, {.warp = *this, .site = site, .frame_base = caller_base}, callers);
+    call_builtin(callee->name, {.warp = *this, .site = site, .frame_base = caller.base}, callers);
+    add_path(running_.next, callers);
     return;
   }
+  const auto frame = std::make_shared<const Frame>(
+      Frame{.code = callee,
+            .caller = running_.frame,
+            .call_position = position,
+            .depth = caller.depth + 1,
+            .base = align_up(caller.end(), kFrameAlignment),
+            .least_stack = caller.least_stack +
+                           align_up(callee->local_bytes + kReturnAddressBytes, kFrameAlignment)});
   // The compiler sizes the stack for every call chain that it can bound, so only recursion
   // overflows.
-  const bool is_recursive = std::ranges::any_of(
-      std::span(frames_).first(depth_), [&](const Frame& active) { return active.code == callee; });
-  if (is_recursive && frame().end() + callee->frame_bytes > block_->launch.stack_limit) {
-    throw Fault{.kind = FaultKind::kStackOverflow};
+  if (frame->least_stack > launch.stack_limit && is_active(*callee, &caller)) {
+    fault(FaultKind::kStackOverflow, first);
   }
-  push_frame(*callee, &site, callers);
-  copy_parameters(site.arguments, caller_base, callee->parameters, frame().base, callers);
+  enter(frame, callers);
+  copy_parameters(site.arguments, caller.base, callee->parameters, frame->base, callers);
 }
 
-void Warp::push_frame(const Code& code, const CallArguments* call, LaneMask lanes) {
-  const std::uint64_t base =
-      depth_ == 0 ? 0 : align_up(frame().end() + kReturnAddressBytes, kFrameAlignment);
-  if (depth_ == frames_.size()) frames_.emplace_back();
-  Frame& entered = frames_[depth_++];
-  entered.code = &code;
-  entered.call = call;
-  entered.lanes = lanes;
-  entered.base = base;
-  entered.registers.resize(code.register_count);
-  entered.paths.assign(1, {.lanes = lanes});
-  bind_registers();
-
-  const std::uint64_t stack_bytes = std::max(entered.end(), block_->launch.stack_limit);
-  if (entered.end() > stacks_.front().size()) {
-    for (std::vector<std::byte>& stack : stacks_) stack.resize(stack_bytes);
+void Warp::enter(const std::shared_ptr<const Frame>& frame, LaneMask lanes) {
+  if (frame->depth == register_files_.size()) register_files_.emplace_back();
+  std::vector<Lanes>& file = register_files_[frame->depth];
+  if (file.size() < frame->code->register_count) file.resize(frame->code->register_count);
+  if (frame->end() > stacks_.front().size()) {
+    const std::uint64_t bytes = std::max(frame->end(), block_->run.launch.stack_limit);
+    for (std::vector<std::byte>& stack : stacks_) stack.resize(bytes);
   }
-  for (const Preset& preset : code.presets) {
-    Lanes& values = registers_[preset.register_index];
-    for_each_lane(lanes, [&](unsigned lane) { values[lane] = preset_value(preset, lane); });
-  }
+  for (const Preset& preset : frame->code->presets) fill_preset(preset, *frame, lanes);
+  add_path({.frame = frame, .lanes = lanes});
 }
 
-void Warp::pop_frame() {
-  const Frame& left = frames_[--depth_];
-  if (depth_ == 0) return;
-  copy_parameters(left.code->results, left.base, left.call->results, frame().base, left.lanes);
-  for (Path& path : frame().paths) path.lanes &= live_lanes_;
-  std::erase_if(frame().paths, [](const Path& path) { return path.lanes == 0; });
-  bind_registers();
-}
-
-void Warp::bind_registers() {
-  registers_ = frame().registers.data();
-  constants_ = frame().code->constants.data();
+void Warp::leave(LaneMask lanes) {
+  const Frame& left = *running_.frame;
+  if (!left.caller) {
+    live_lanes_ &= ~lanes;
+    return;
+  }
+  const Code& caller = *left.caller->code;
+  const CallArguments& site = caller.calls[caller.instructions[left.call_position].immediate];
+  copy_parameters(left.code->results, left.base, site.results, left.caller->base, lanes);
+  add_path({.frame = left.caller, .next = left.call_position + 1, .lanes = lanes});
 }
 
 void Warp::copy_parameters(const std::vector<Parameter>& from, std::uint64_t from_base,
@@ -94,22 +91,36 @@ void Warp::copy_parameters(const std::vector<Parameter>& from, std::uint64_t fro
   }
 }
 
-std::uint64_t Warp::preset_value(const Preset& preset, unsigned lane) const {
+void Warp::fill_preset(const Preset& preset, const Frame& frame, LaneMask lanes) {
+  Lanes& values = register_files_[frame.depth][preset.register_index];
+  const auto fill = [&](std::uint64_t value) {
+    for_each_lane(lanes, [&](unsigned lane) { values[lane] = value; });
+  };
+  const Launch& launch = block_->run.launch;
   switch (preset.source) {
     case Preset::Source::kThread:
-      return thread_index(lane)[preset.argument];
+      for_each_lane(lanes,
+                    [&](unsigned lane) { values[lane] = thread_indices_[preset.argument][lane]; });
+      break;
     case Preset::Source::kBlockSize:
-      return block_->launch.block[preset.argument];
+      fill(launch.block[preset.argument]);
+      break;
     case Preset::Source::kBlock:
-      return block_->index[preset.argument];
+      fill(block_->index[preset.argument]);
+      break;
     case Preset::Source::kGridSize:
-      return block_->launch.grid[preset.argument];
-    case Preset::Source::kLane:
-      return lane;
+      fill(launch.grid[preset.argument]);
+      break;
+    case Preset::Source::kWarp:
+      fill(rank());
+      break;
+    case Preset::Source::kDynamicShared:
+      fill(launch.dynamic_shared_bytes);
+      break;
     case Preset::Source::kFrame:
+      fill(frame.base + preset.argument);
       break;
   }
-  return frames_[depth_ - 1].base + preset.argument;
 }
 
 }  // namespace gpufault::emulator::ptx

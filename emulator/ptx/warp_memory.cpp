@@ -1,43 +1,109 @@
 // From an address in some state space to host memory, or to a fault.
-#include "emulator/ptx/warp.h"
+#include "emulator/ptx/block.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
 
-std::byte* within(std::vector<std::byte>& memory, std::uint64_t address, std::uint64_t bytes) {
-  const std::uint64_t offset = address % kApertureBytes;
-  if (offset + bytes > memory.size()) throw Fault{.kind = FaultKind::kIllegalAddress};
-  return memory.data() + offset;
+Located located_in(const Window& window, std::uint64_t address) {
+  return {.at = window.at(address), .begin = window.begin, .reach = window.size};
 }
 
 }  // namespace
 
-std::byte* Warp::locate(Space space, std::uint64_t address, std::uint64_t bytes, unsigned lane) {
-  if ((address & (bytes - 1)) != 0) throw Fault{.kind = FaultKind::kMisalignedAddress};
-  if (space == Space::kGeneric) {
-    if (address - kSharedAperture < kApertureBytes) space = Space::kShared;
-    if (address - kLocalAperture < kApertureBytes) space = Space::kLocal;
+Located Warp::locate(Access access, unsigned lane) {
+  if (access.space == Space::kGeneric) access.space = space_at(access.address);
+  const std::uint64_t given_address = access.address;
+  if (aperture_of(access.space) != 0) access.address %= kApertureBytes;
+  if ((access.address & (access.bytes - 1)) != 0) {
+    fault(FaultKind::kMisalignedAddress, lane, access);
   }
-  switch (space) {
-    case Space::kShared:
-      return within(block_->shared, address, bytes);
-    case Space::kLocal:
-      return within(stacks_[lane], address, bytes);
-    case Space::kParam:
-      return within(block_->arguments, address, bytes);
-    default:
-      return locate_global(address, bytes);
+  KernelRun& run = block_->run;
+  if (access.space == Space::kLocal) {
+    if (access.kind == Access::Kind::kAtomic) fault(FaultKind::kInvalidAddressSpace, lane, access);
+    std::byte* at = locate_in(stacks_[lane], access, lane).at;
+    if (block_->races && access.address + access.bytes > running_.frame->end()) {
+      report_overrun(access, lane);
+    }
+    return {.at = at};
   }
+  if (access.kind == Access::Kind::kWrite) run.has_changed_memory = true;
+  if (aperture_of(access.space) == 0) return locate_global(access, lane);
+
+  const bool is_shared = access.space == Space::kShared;
+  Located found = locate_in(is_shared ? block_->shared : run.arguments, access, lane);
+  if (is_shared && block_->races) {
+    check_shared(access, lane);
+    return {.at = found.at};
+  }
+  found.begin = given_address - access.address;
+  return found;
 }
 
-std::byte* Warp::locate_global(std::uint64_t address, std::uint64_t bytes) {
-  for (const Window& window : block_->recent_windows) {
-    if (window.holds(address, bytes)) return window.at(address);
+Located Warp::locate_in(std::vector<std::byte>& memory, const Access& access, unsigned lane) const {
+  if (access.address + access.bytes > memory.size()) {
+    fault(FaultKind::kIllegalAddress, lane, access);
   }
-  const std::optional<Window> found = block_->hardware.window_at(address);
-  if (!found || !found->holds(address, bytes)) throw Fault{.kind = FaultKind::kIllegalAddress};
-  block_->recent_windows[block_->oldest_window++ % block_->recent_windows.size()] = *found;
-  return found->at(address);
+  return {.at = memory.data() + access.address, .reach = memory.size()};
+}
+
+Located Warp::locate_global(const Access& access, unsigned lane) {
+  KernelRun& run = block_->run;
+  for (const Window& window : run.recent_windows) {
+    if (window.holds(access.address, access.bytes)) return located_in(window, access.address);
+  }
+  const auto holds = [&](const std::optional<Window>& window) {
+    return window && window->holds(access.address, access.bytes);
+  };
+  std::optional<Window> found = run.hardware.window_at(access.address);
+  if (!holds(found)) fault(FaultKind::kIllegalAddress, lane, access);
+  if (run.launch.program->is_strict()) {
+    if (const auto allocation = run.hardware.allocation_at(access.address); holds(allocation)) {
+      found = allocation;
+    } else {
+      report_overrun(access, lane);
+      found = {.begin = access.address,
+               .size = access.bytes,
+               .data = {found->data, found->at(access.address)}};
+    }
+  }
+  Window& recent = run.recent_windows[run.oldest_window++ % run.recent_windows.size()];
+  recent = *found;
+  return located_in(recent, access.address);
+}
+
+void Warp::check_shared(const Access& access, unsigned lane) {
+  KernelRun& run = block_->run;
+  const Launch& launch = run.launch;
+  if (!launch.program->shared_layout().declares(access, launch.dynamic_shared_bytes)) {
+    report_overrun(access, lane);
+    return;
+  }
+  const Instruction& instruction = running_.last_instruction();
+  Fingerprint stored;
+  if (access.kind == Access::Kind::kWrite) {
+    const std::uint64_t unused_bits = 64 - (8 * access.bytes / instruction.elements);
+    for (unsigned element = 1; element <= instruction.elements; ++element) {
+      stored.add(read(instruction.slots[element])[lane] << unused_bits);
+    }
+  }
+  const auto rival = block_->races->note({.instruction = &instruction,
+                                          .thread = first_thread_ + lane,
+                                          .kind = access.kind,
+                                          .value = stored.value()},
+                                         access.address, access.bytes);
+  if (!rival || !run.is_first_hazard(instruction, rival->instruction)) return;
+  Place earlier{.block = block_->index, .thread = position_in(launch.block, rival->thread)};
+  launch.program->sources().add_lines(rival->instruction->location, earlier.lines);
+  run.hardware.report(Race{.place = place_of(running_, lane),
+                           .access = access,
+                           .earlier_place = earlier,
+                           .earlier_kind = rival->kind,
+                           .is_within_warp = rival->thread / kWarpSize == rank()});
+}
+
+void Warp::report_overrun(const Access& access, unsigned lane) {
+  if (!block_->run.is_first_hazard(running_.last_instruction())) return;
+  block_->run.hardware.report(Overrun{.place = place_of(running_, lane), .access = access});
 }
 
 }  // namespace gpufault::emulator::ptx

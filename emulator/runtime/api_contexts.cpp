@@ -1,4 +1,4 @@
-// A context's limits and flags, waiting for it, and dropping it.
+// A context's limits, waiting for it, and dropping it.
 #include "emulator/runtime/entry.h"
 
 using namespace gpufault::emulator;
@@ -8,6 +8,7 @@ namespace {
 std::uint64_t& limit_of(Context& context, cudaLimit limit) {
   if (limit == cudaLimitStackSize) return context.settings.stack_limit;
   if (limit == cudaLimitMallocHeapSize) return context.settings.heap_limit;
+  if (limit == cudaLimitPrintfFifoSize) return context.settings.printf_limit;
   // It exists only below compute capability 9.0.
   require(limit != cudaLimitDevRuntimeSyncDepth, cudaErrorUnsupportedLimit);
   not_emulated("device limit " + std::to_string(limit));
@@ -28,11 +29,6 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   });
 }
 
-// The scheduling flags change nothing here: a host thread always sleeps while it waits.
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return with_context([&](Context&) { require((flags & ~unsigned{cudaDeviceMask}) == 0); });
-}
-
 cudaError_t cudaDeviceSynchronize() {
   return with_driver([] {
     Context& context = context_of(this_thread().ordinal);
@@ -40,6 +36,13 @@ cudaError_t cudaDeviceSynchronize() {
     return context.wait_for(context.pending_work());
   });
 }
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize() {
+  const ApiCall call;
+  return cudaDeviceSynchronize();
+}
+#endif
 
 // A dead context stays dead: only a new process gets another.
 cudaError_t cudaDeviceReset() {

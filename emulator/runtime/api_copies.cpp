@@ -1,5 +1,4 @@
-// Copying and filling.
-#include <cstring>
+// cudaMemcpy and its kin.
 
 #include "emulator/runtime/copies.h"
 #include "emulator/runtime/entry.h"
@@ -33,16 +32,10 @@ cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitc
   });
 }
 
-cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
   return with_context([&](Context&) {
-    if (count == 0) return;
-    const ptx::Window memory = system().device_memory.allocated_window(address_of(devPtr), count);
-    submit(stream_of(stream), {.kind = Work::Kind::kFill, .run = [memory, value](Context&) {
-                                 std::memset(memory.data.get(), value, memory.size);
-                               }});
+    return copy_in_stream({dst, src, width, kind, height, dpitch, spitch}, stream_of(stream));
   });
-}
-
-cudaError_t cudaMemset(void* devPtr, int value, size_t count) {
-  return cudaMemsetAsync(devPtr, value, count, nullptr);
 }

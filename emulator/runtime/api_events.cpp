@@ -38,6 +38,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  const ApiCall call;
   return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 

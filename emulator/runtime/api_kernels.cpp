@@ -48,8 +48,33 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
   });
 }
 
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func,
+                                                          int blockSize, size_t dynamicSMemSize) {
+  const ApiCall call;
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
+}
+
+// PTX has no register count, so that stays 0.
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
+  return with_context([&](Context& context) {
+    const ptx::Launch launch = find_kernel(context, func);
+    const ptx::Code& code = launch.program->code_of(launch.kernel);
+    give(attr, {});
+    attr->sharedSizeBytes = launch.kernel.static_shared_bytes;
+    attr->localSizeBytes = code.local_bytes;
+    attr->maxThreadsPerBlock =
+        static_cast<int>(code.max_threads.value_or(model::kMaxThreadsPerBlock));
+    attr->ptxVersion = launch.program->target();
+    attr->binaryVersion = (model::kMajor * 10) + model::kMinor;
+    attr->maxDynamicSharedSizeBytes =
+        static_cast<int>(dynamic_shared_limit(context, func, launch.kernel));
+  });
+}
+
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   return with_context([&](Context& context) {
+    if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) return;  // only a hint
     if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) {
       not_emulated("function attribute " + std::to_string(attr));
     }

@@ -1,4 +1,7 @@
 // Allocating and pinning.
+#include <algorithm>
+
+#include "emulator/align.h"
 #include "emulator/runtime/entry.h"
 
 using namespace gpufault::emulator;
@@ -10,6 +13,7 @@ using Owner = DeviceMemory::Owner;
 void allocate(void** pointer, const Context& context, DeviceMemory::Allocation wanted) {
   give(pointer, nullptr);
   if (wanted.bytes == 0) return;
+  wanted.origin = current_call();
   *pointer = pointer_to(system().device_memory.allocate(context.device(), wanted).begin);
 }
 
@@ -34,7 +38,35 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
   });
 }
 
+cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
+  return with_context([&](Context& context) {
+    system().captures.forbid_unsafe_call();
+    constexpr size_t kMost = device_model::kMemoryBytes;
+    require(width <= kMost && height <= kMost / std::max<size_t>(width, 1),
+            cudaErrorMemoryAllocation);
+    give(pitch, align_up(width, device_model::kPitchAlignment));
+    allocate(devPtr, context, {.bytes = *pitch * height});
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* ptr) {
+  return with_driver([&] {
+    give(attributes, {.type = cudaMemoryTypeUnregistered, .device = cudaInvalidDeviceId});
+    void* same = pointer_to(address_of(ptr));
+    if (system().pinned_memory.window_at(address_of(ptr)) != nullptr) {
+      *attributes = {cudaMemoryTypeHost, this_thread().ordinal, same, same};
+    } else if (const auto* mapping = system().device_memory.mapping_at(address_of(ptr))) {
+      const std::vector<DeviceId>& visible = system().machine.visible;
+      const auto ordinal =
+          static_cast<int>(std::ranges::find(visible, mapping->device) - visible.begin());
+      *attributes = {mapping->is_managed ? cudaMemoryTypeManaged : cudaMemoryTypeDevice, ordinal,
+                     same, mapping->is_managed ? same : nullptr};
+    }
+  });
+}
+
 cudaError_t cudaFree(void* devPtr) {
+  const ApiCall call;
   return free_when_idle(devPtr, [&] {
     system().device_memory.free(address_of(devPtr), {Owner::kMalloc, Owner::kPool});
   });
@@ -90,10 +122,12 @@ cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
 }
 
 cudaError_t cudaMallocHost(void** ptr, size_t size) {
+  const ApiCall call;
   return cudaHostAlloc(ptr, size, cudaHostAllocDefault);
 }
 
 cudaError_t cudaFreeHost(void* ptr) {
+  const ApiCall call;
   return free_when_idle(ptr, [&] { system().pinned_memory.free(ptr); });
 }
 

@@ -36,6 +36,26 @@ void __cudaRegisterVar(Module* module, const void* host_shadow, const char* name
   registry().variables[host_shadow] = {.module = module, .name = name};
 }
 
+void __cudaRegisterManagedVar(Module* module, void** host_pointer, const char* /*address*/,
+                              const char* name) {
+  const auto entered = monitor().enter();
+  registry().managed_variables[host_pointer] = {.module = module, .name = name};
+}
+
+// The host calls this before it first uses a __managed__ variable.
+char __cudaInitModule(Module* module) {
+  const cudaError_t code = with_context([&](Context& context) {
+    const auto program = context.program(module->syntax());
+    for (const auto& [host_pointer, variable] : registry().managed_variables) {
+      const ptx::Symbol* symbol = program->find_variable(variable.name);
+      if (variable.module != module || symbol == nullptr) continue;
+      *host_pointer = pointer_to(symbol->value);
+      registry().variables[*host_pointer] = variable;
+    }
+  });
+  return static_cast<char>(code == cudaSuccess);
+}
+
 // Modules load on first use and last as long as the process, which leaves these nothing to do.
 void __cudaRegisterFatBinaryEnd(Module* /*module*/) {}
 void __cudaUnregisterFatBinary(Module* /*module*/) {}

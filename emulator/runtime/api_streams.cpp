@@ -10,13 +10,36 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
+  const ApiCall call;
   return cudaStreamCreateWithFlags(pStream, cudaStreamDefault);
+}
+
+// There is one priority, to which any other is clamped.
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, int /*priority*/) {
+  const ApiCall call;
+  return cudaStreamCreateWithFlags(pStream, flags);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
+  return with_context([&](Context&) {
+    for (int* priority : {leastPriority, greatestPriority}) {
+      if (priority != nullptr) *priority = 0;
+    }
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
+  return with_context([&](Context&) {
+    give(flags,
+         stream_of(hStream).joins_legacy_stream() ? cudaStreamDefault : cudaStreamNonBlocking);
+  });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return with_context([&](Context& context) {
     Stream& doomed = stream_of(stream);
-    require(&doomed != &context.legacy_stream(), cudaErrorInvalidResourceHandle);
+    require(&doomed != &context.legacy_stream() && stream != cudaStreamPerThread,
+            cudaErrorInvalidResourceHandle);
     if (system().captures.of(doomed)) not_emulated("destroying a stream that is capturing");
     doomed.close();
   });

@@ -22,8 +22,9 @@ End resolve(const void* pointer, std::size_t pitch, const Copy& copy, bool must_
     return {.memory = system().device_memory.allocated_window(address, bytes)};
   }
   const ptx::Window* pinned = system().pinned_memory.window_at(address);
-  require(pinned != nullptr ? pinned->holds(address, bytes)
-                            : pointer != nullptr && !must_be_device);
+  require(pinned != nullptr ? pinned->holds(address, bytes) : pointer != nullptr && !must_be_device,
+          must_be_device ? "by the direction given, a pointer must be to device memory, and is not"
+                         : "a host pointer is null, or the copy overruns its pinned memory");
   return {.memory = borrow_host_memory(pointer, bytes), .is_pageable = pinned == nullptr};
 }
 

@@ -8,7 +8,9 @@
 #include <thread>
 #include <utility>
 
+#include "emulator/diagnosis/error_ledger.h"
 #include "emulator/runtime/kernels.h"
+#include "emulator/runtime/last_words.h"
 
 namespace gpufault::emulator {
 
@@ -18,7 +20,12 @@ void reach_driver() {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
     pthread_atfork(nullptr, nullptr, [] { driver_state = cudaErrorInitializationError; });
-    std::atexit([] { driver_state = cudaErrorCudartUnloading; });
+    std::atexit([] {
+      const bool was_usable = driver_state.exchange(cudaErrorCudartUnloading) == cudaSuccess;
+      if (was_usable && wants_findings()) report_at_exit();
+    });
+    open_findings();
+    if (wants_findings()) watch_for_host_faults();
   });
   require(driver_state == cudaSuccess, driver_state);
   require(!this_thread().is_in_callback, cudaErrorNotPermitted);
@@ -29,10 +36,12 @@ ThreadState& this_thread() {
   return state;
 }
 
-cudaError_t note_result(cudaError_t code) {
+cudaError_t note_result(cudaError_t code, const std::string& reason) {
   // A polling thread may share its CPU with the stream that it is waiting for.
   if (code == cudaErrorNotReady) std::this_thread::yield();
-  if (code != cudaSuccess && code != cudaErrorNotReady) this_thread().last_error = code;
+  if (code == cudaSuccess || code == cudaErrorNotReady) return code;
+  this_thread().last_error = code;
+  note_failed_call(code, reason);
   return code;
 }
 
@@ -56,7 +65,12 @@ Stream& stream_of(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) {
     return context_of(this_thread().ordinal).legacy_stream();
   }
-  if (handle == cudaStreamPerThread) not_emulated("cudaStreamPerThread");
+  if (handle == cudaStreamPerThread) {
+    Context& context = context_of(this_thread().ordinal);
+    Stream*& own = context.settings.per_thread_streams[std::this_thread::get_id()];
+    if (own == nullptr) own = &context.add_stream(true);
+    return *own;
+  }
   for (const auto& [device, context] : system().contexts) {
     if (Stream* stream = context->find_stream(handle)) return *stream;
   }
@@ -68,6 +82,7 @@ void submit(Stream& stream, Work work) {
 }
 
 cudaError_t finish_launch(const Stream& stream) {
+  stream.context().output.flush();
   const bool waits = system().machine.launches_block && !system().captures.of(stream);
   return waits ? stream.context().wait_for({stream.end()}) : cudaSuccess;
 }

@@ -19,7 +19,7 @@ struct ThreadState {
 ThreadState& this_thread();
 
 // Fills the last-error slot, which "not ready" does not, and passes the code on.
-cudaError_t note_result(cudaError_t code);
+cudaError_t note_result(cudaError_t code, const std::string& reason = {});
 
 // Initialises the driver. Throws Refusal where the process or thread may not call it.
 void reach_driver();
@@ -46,7 +46,8 @@ cudaError_t result_of(const Body& body, Arguments&... arguments) {
 
 // For a call that needs a device, but no context.
 template <typename Body>
-cudaError_t with_driver(const Body& body) {
+cudaError_t with_driver(const Body& body, const char* name = __builtin_FUNCTION()) {
+  const ApiCall call(name);
   try {
     reach_driver();
     auto entered = monitor().enter();
@@ -55,7 +56,7 @@ cudaError_t with_driver(const Body& body) {
     entered.unlock();
     return note_result(code);
   } catch (const Refusal& refusal) {
-    return note_result(refusal.code);
+    return note_result(refusal.code, refusal.reason);
   } catch (const ptx::Unsupported& gap) {
     not_emulated(gap.what());
   }
@@ -63,11 +64,12 @@ cudaError_t with_driver(const Body& body) {
 
 // For a call that needs the current context, and so fails once that has died.
 template <typename Body>
-cudaError_t with_context(const Body& body) {
-  return with_driver([&] {
+cudaError_t with_context(const Body& body, const char* name = __builtin_FUNCTION()) {
+  const auto unless_dead = [&] {
     Context& context = context_of(this_thread().ordinal);
     return context.error() != cudaSuccess ? context.error() : result_of(body, context);
-  });
+  };
+  return with_driver(unless_dead, name);
 }
 
 // Stores through an out-parameter, which must not be null.

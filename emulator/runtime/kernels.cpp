@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "emulator/align.h"
+#include "emulator/device/kernel_findings.h"
 #include "emulator/device/status.h"
 #include "emulator/runtime/modules.h"
 
@@ -13,13 +14,26 @@ namespace {
 
 namespace model = device_model;
 
-ptx::Extent checked_extent(dim3 size, const std::array<int, 3>& limits) {
-  const ptx::Extent extent{size.x, size.y, size.z};
-  for (std::size_t axis = 0; axis < extent.size(); ++axis) {
-    require(extent[axis] > 0 && std::cmp_less_equal(extent[axis], limits[axis]),
-            cudaErrorInvalidConfiguration);
-  }
-  return extent;
+bool fits(const ptx::Extent& extent, const std::array<int, 3>& limits) {
+  return std::ranges::equal(extent, limits, [](std::uint32_t size, int limit) {
+    return size > 0 && std::cmp_less_equal(size, limit);
+  });
+}
+
+void check_limits(const ptx::Launch& launch, std::uint64_t shared_limit) {
+  const auto check = [&](bool holds, cudaError_t code, const char* rule) {
+    if (!holds) throw Refusal{.code = code, .reason = launch_text(launch) + ": " + rule};
+  };
+  const std::uint64_t threads = ptx::volume(launch.block);
+  check(fits(launch.grid, model::kMaxGrid), cudaErrorInvalidConfiguration,
+        "a grid has from 1 to (2147483647,65535,65535) blocks");
+  check(fits(launch.block, model::kMaxBlock) && threads <= model::kMaxThreadsPerBlock,
+        cudaErrorInvalidConfiguration,
+        "a block has from 1 to 1024 threads, and at most 64 along z");
+  check(threads <= launch.program->code_of(launch.kernel).max_threads.value_or(threads),
+        cudaErrorInvalidValue, "the block is larger than the kernel's __launch_bounds__");
+  check(launch.dynamic_shared_bytes <= shared_limit, cudaErrorInvalidValue,
+        "a block has 48 KiB of shared memory, unless cudaFuncSetAttribute raises that");
 }
 
 std::vector<std::byte> pack_arguments(const ptx::Code& code, void** arguments) {
@@ -52,23 +66,22 @@ ptx::Launch find_kernel(Context& context, const void* function) {
   return {.program = program, .kernel = *kernel, .stack_limit = context.settings.stack_limit};
 }
 
+std::uint64_t dynamic_shared_limit(const Context& context, const void* function,
+                                   const ptx::Kernel& kernel) {
+  const auto& raised = context.settings.dynamic_shared_limits;
+  if (const auto limit = raised.find(function); limit != raised.end()) return limit->second;
+  constexpr std::uint64_t kTotal = model::kSharedBytesPerBlock;
+  return kTotal - std::min(kTotal, kernel.static_shared_bytes);
+}
+
 ptx::Launch prepare_launch(Context& context, const void* function, const LaunchShape& shape,
                            void** arguments) {
   ptx::Launch launch = find_kernel(context, function);
-  const ptx::Code& code = launch.program->code_of(launch.kernel);
-  launch.grid = checked_extent(shape.grid, model::kMaxGrid);
-  launch.block = checked_extent(shape.block, model::kMaxBlock);
-  const std::uint64_t threads = ptx::volume(launch.block);
-  require(threads <= model::kMaxThreadsPerBlock, cudaErrorInvalidConfiguration);
-  require(threads <= code.max_threads.value_or(threads));
-
-  const auto& raised = context.settings.dynamic_shared_limits;
-  const auto limit = raised.find(function);
-  require(shape.shared_bytes <= (limit != raised.end() ? limit->second
-                                                       : model::kSharedBytesPerBlock -
-                                                             launch.kernel.static_shared_bytes));
+  launch.grid = {shape.grid.x, shape.grid.y, shape.grid.z};
+  launch.block = {shape.block.x, shape.block.y, shape.block.z};
   launch.dynamic_shared_bytes = shape.shared_bytes;
-  launch.arguments = pack_arguments(code, arguments);
+  check_limits(launch, dynamic_shared_limit(context, function, launch.kernel));
+  launch.arguments = pack_arguments(launch.program->code_of(launch.kernel), arguments);
   return launch;
 }
 

@@ -22,6 +22,9 @@ void load_every_module(Context& context);
 // A launch of `function` that has no shape or arguments yet.
 ptx::Launch find_kernel(Context& context, const void* function);
 
+std::uint64_t dynamic_shared_limit(const Context& context, const void* function,
+                                   const ptx::Kernel& kernel);
+
 ptx::Launch prepare_launch(Context& context, const void* function, const LaunchShape& shape,
                            void** arguments);
 

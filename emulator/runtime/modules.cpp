@@ -37,8 +37,11 @@ std::string_view choose_ptx(std::string_view fat_binary) {
   }
   require(newest_ptx != nullptr || has_machine_code, cudaErrorNoKernelImageForDevice);
   require(has_machine_code || system().machine.compiles_ptx, cudaErrorJitCompilationDisabled);
-  if (newest_ptx == nullptr) not_emulated("machine code; build with PTX, as -arch=sm_75 does");
-  if (newest_ptx->is_compressed) not_emulated("compressed PTX; build with --no-compress");
+  const std::string way_out =
+      "give `gpufault emulate` the .cu file, or build with: nvcc -cudart shared --no-compress "
+      "-lineinfo -arch=sm_75, and without -rdc";
+  if (newest_ptx == nullptr) not_emulated("machine code that comes without its PTX", way_out);
+  if (newest_ptx->is_compressed) not_emulated("compressed PTX; build with --no-compress", way_out);
   return newest_ptx->contents;
 }
 

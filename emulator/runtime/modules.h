@@ -34,6 +34,7 @@ struct DeviceName {
 struct Registry {
   std::map<const void*, DeviceName> kernels;
   std::map<const void*, DeviceName> variables;
+  std::map<void**, DeviceName> managed_variables;  // by the pointer through which the host uses one
 };
 Registry& registry();
 

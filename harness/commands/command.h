@@ -20,5 +20,6 @@ Command add_costs_command(CLI::App& program);
 Command add_diff_command(CLI::App& program);
 Command add_report_command(CLI::App& program);
 Command add_codes_command(CLI::App& program);
+Command add_emulate_command(CLI::App& program);
 
 }  // namespace gpufault

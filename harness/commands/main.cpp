@@ -35,7 +35,7 @@ ExitCode dispatch(int count, char** arguments) {
   const std::array commands{add_run_command(program),     add_list_command(program),
                             add_latency_command(program), add_costs_command(program),
                             add_diff_command(program),    add_report_command(program),
-                            add_codes_command(program)};
+                            add_codes_command(program),   add_emulate_command(program)};
   const auto help = [&] {
     const auto named = std::ranges::find_if(commands, is_named);
     return program.help() + (named != commands.end() ? named->examples : kExamples) + "\n";

@@ -1,0 +1,38 @@
+// Hands out device addresses. They stay reserved for good, and far from the host's own memory, so
+// that neither a device address nor a wild one near it is ever that of ordinary host memory.
+#pragma once
+
+#include <cstdint>
+
+#include "emulator/device/range_map.h"
+#include "emulator/ptx/hardware.h"
+
+namespace gpufault::emulator {
+
+class AddressSpace {
+ public:
+  static constexpr std::uint64_t kUnit = std::uint64_t{2} << 20U;
+
+  // Zeroed memory, in whole units, which lasts as long as the window's data. The host can use the
+  // addresses of managed memory. Throws Refusal.
+  ptx::Window map(std::uint64_t bytes, bool is_managed);
+
+  [[nodiscard]] bool holds(std::uint64_t address) const {
+    return find_overlap(reservations_, address) != nullptr;
+  }
+
+ private:
+  struct Reservation {
+    std::uint64_t bytes = 0;
+    [[nodiscard]] std::uint64_t size() const { return bytes; }
+  };
+
+  std::uint64_t take_addresses(std::uint64_t bytes);
+  bool reserve(std::uint64_t bytes, std::uint64_t margin);
+
+  RangeMap<Reservation> reservations_;
+  std::uint64_t next_ = 0;
+  std::uint64_t end_ = 0;
+};
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,42 @@
+#include "emulator/device/defect.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "emulator/not_emulated.h"
+
+namespace gpufault::emulator {
+
+Defect::Defect(std::string_view description) {
+  // In the order of Kind.
+  constexpr std::array<std::string_view, 5> kNames{"", "wrong-code", "swallowed-error",
+                                                   "surviving-context", "hang"};
+  constexpr std::string_view kStaysBroken = "stays-broken:";
+  if (const auto* name = std::ranges::find(kNames, description); name != kNames.end()) {
+    kind_ = static_cast<Kind>(name - kNames.begin());
+  } else if (description.starts_with(kStaysBroken) && description != kStaysBroken) {
+    kind_ = Kind::kStaysBroken;
+    breakage_ = description.substr(kStaysBroken.size());
+  } else {
+    not_emulated(
+        "GPUFAULT_EMULATOR_DEFECT='" + std::string(description) +
+        "'; give wrong-code, swallowed-error, surviving-context, hang or stays-broken:FILE");
+  }
+}
+
+cudaError_t Defect::handle_fault(cudaError_t code) const {
+  while (kind_ == Kind::kHang) pause();
+  if (kind_ == Kind::kStaysBroken) std::ofstream(breakage_, std::ios::app).flush();
+  if (kind_ == Kind::kSwallowedError) return cudaSuccess;
+  return kind_ == Kind::kWrongCode ? cudaErrorUnknown : code;
+}
+
+bool Defect::has_broken_the_gpu() const {
+  std::error_code unreadable;
+  return kind_ == Kind::kStaysBroken && std::filesystem::exists(breakage_, unreadable);
+}
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,38 @@
+// A flaw planted in the emulated driver, to prove that the suite catches one.
+#pragma once
+
+#include <driver_types.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace gpufault::emulator {
+
+class Defect {
+ public:
+  // The value of GPUFAULT_EMULATOR_DEFECT, which is empty for a sound driver.
+  explicit Defect(std::string_view description = "");
+
+  // What the driver makes of a kernel's fault.
+  [[nodiscard]] cudaError_t handle_fault(cudaError_t code) const;
+  // Whether a context lives on once a wait has reported its fault.
+  [[nodiscard]] bool revives_contexts() const { return kind_ == Kind::kSurvivingContext; }
+  // Whether a fault, in any process, has left the GPU unusable.
+  [[nodiscard]] bool has_broken_the_gpu() const;
+
+ private:
+  enum class Kind : std::uint8_t {
+    kNone,
+    kWrongCode,
+    kSwallowedError,
+    kSurvivingContext,
+    kHang,
+    kStaysBroken
+  };
+
+  Kind kind_ = Kind::kNone;
+  std::filesystem::path breakage_;  // exists once the GPU is broken
+};
+
+}  // namespace gpufault::emulator

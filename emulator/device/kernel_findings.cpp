@@ -1,0 +1,144 @@
+#include "emulator/device/kernel_findings.h"
+
+#include <algorithm>
+
+#include "emulator/demangle.h"
+#include "emulator/device/address_facts.h"
+#include "emulator/diagnosis/error_ledger.h"
+
+namespace gpufault::emulator {
+namespace {
+
+using Severity = Finding::Severity;
+
+std::string triple(const ptx::Extent& extent) {
+  return "(" + std::to_string(extent[0]) + "," + std::to_string(extent[1]) + "," +
+         std::to_string(extent[2]) + ")";
+}
+
+std::string size_text(const ptx::Extent& size) {
+  return size[1] == 1 && size[2] == 1 ? std::to_string(size[0]) : triple(size);
+}
+
+std::string kernel_name(const ptx::Launch& launch) {
+  return demangled(launch.program->code_of(launch.kernel).name);
+}
+
+std::string who(const ptx::Place& place) {
+  return "block " + triple(place.block) + ", thread " + triple(place.thread);
+}
+
+std::string verb(ptx::Access::Kind kind) {
+  if (kind == ptx::Access::Kind::kAtomic) return "atomic update";
+  return kind == ptx::Access::Kind::kRead ? "read" : "write";
+}
+
+std::string describe(const ptx::Access& access) {
+  return verb(access.kind) + " of " + counted(access.bytes, "byte");
+}
+
+std::string describe(const ptx::Fault& fault) {
+  if (fault.access) {
+    const bool is_misaligned = fault.kind == ptx::FaultKind::kMisalignedAddress;
+    return (is_misaligned ? "misaligned " : "") + describe(*fault.access);
+  }
+  switch (fault.kind) {
+    case ptx::FaultKind::kIllegalInstruction:
+      return "a warp-wide operation whose mask leaves out the thread itself";
+    case ptx::FaultKind::kInvalidPc:
+      return "a jump to an address where there is no code";
+    case ptx::FaultKind::kStackOverflow:
+      return "recursion deeper than the thread's stack";
+    case ptx::FaultKind::kAssert:
+      return "a failed assert";
+    default:
+      return "a trap";
+  }
+}
+
+Fact fact_at(std::string label, const std::string& what, const ptx::Place& place) {
+  return {.label = std::move(label), .text = what + " in " + who(place), .lines = place.lines};
+}
+
+std::vector<Fact> describe(const std::vector<ptx::Crowd>& crowds) {
+  constexpr std::array kLabels{"at a barrier", "at a warp sync", "in a loop"};
+  constexpr std::size_t kMostCrowds = 8;
+  std::vector<Fact> facts;
+  for (const ptx::Crowd& crowd : crowds) {
+    if (facts.size() == kMostCrowds) break;
+    facts.push_back({.label = kLabels.at(static_cast<std::size_t>(crowd.waits)),
+                     .text = counted(crowd.threads, "thread") + ", among them " + who(crowd.first),
+                     .lines = crowd.first.lines});
+  }
+  return facts;
+}
+
+}  // namespace
+
+std::string launch_text(const ptx::Launch& launch) {
+  std::string name = kernel_name(launch);
+  if (name.starts_with("void ")) name.erase(0, name.find(' ') + 1);
+  name = name.substr(0, name.find('(', name.starts_with("(anonymous") ? 1 : 0));
+  const std::uint64_t shared = launch.dynamic_shared_bytes;
+  return name + "<<<" + size_text(launch.grid) + ", " + size_text(launch.block) +
+         (shared > 0 ? ", " + std::to_string(shared) : "") + ">>>";
+}
+
+std::vector<Fact> KernelFindings::facts(const std::vector<Fact>& details,
+                                        const std::optional<ptx::Access>& access) const {
+  std::vector<Fact> all{{.label = "kernel", .text = kernel_name(launch_)}};
+  std::ranges::copy(details, std::back_inserter(all));
+  if (access) std::ranges::copy(address_facts(*access, launch_, device_), std::back_inserter(all));
+  all.push_back({.label = "launch", .text = launch_text(launch_), .call = call_});
+  return all;
+}
+
+void KernelFindings::report(const ptx::Fault& fault, cudaError_t code) const {
+  note_fault(code, facts({fact_at("fault", describe(fault), fault.place)}, fault.access),
+             call_.get());
+}
+
+void KernelFindings::report(const ptx::Deadlock& deadlock) const {
+  const bool has_barrier = std::ranges::any_of(deadlock.crowds, [](const ptx::Crowd& crowd) {
+    return crowd.waits != ptx::Crowd::Waits::kInLoop;
+  });
+  publish_once({.title = std::string(has_barrier ? "barrier deadlock" : "deadlock") +
+                         ": no thread can go on, and a GPU could hang for ever",
+                .facts = facts(describe(deadlock.crowds))});
+}
+
+void KernelFindings::report(const ptx::Overrun& overrun) const {
+  publish_once({.title = "out-of-bounds " + verb(overrun.access.kind) + ", which a GPU lets pass",
+                .facts = facts({fact_at("overrun", describe(overrun.access), overrun.place)},
+                               overrun.access)});
+}
+
+void KernelFindings::report(const ptx::Race& race) const {
+  const std::string missing =
+      race.is_within_warp ? "__syncthreads() or __syncwarp()" : "__syncthreads()";
+  publish_once(
+      {.title = "race in shared memory: two threads touch the same bytes with no barrier between",
+       .facts = facts({fact_at("first", verb(race.earlier_kind), race.earlier_place),
+                       fact_at("then", describe(race.access), race.place),
+                       {.label = "likely cause", .text = "a missing " + missing}},
+                      race.access)});
+}
+
+void KernelFindings::report(const ptx::UnevenBarrier& barrier) const {
+  std::vector<Fact> details = describe(barrier.crowds);
+  if (barrier.exited_threads > 0) {
+    details.push_back(
+        {.label = "gone", .text = counted(barrier.exited_threads, "thread") + " had exited"});
+  }
+  const bool is_split = barrier.crowds.size() > 1;
+  publish_once(
+      {.severity = is_split ? Severity::kError : Severity::kWarning,
+       .title = is_split
+                    ? "threads of one block wait at different barriers: that is undefined, and can "
+                      "deadlock a GPU"
+                    : "only part of a block reaches a barrier: exited threads count as arrived, "
+                      "but if they went on to wait or loop, it would deadlock",
+       .facts = facts(details)});
+}
+
+}  // namespace gpufault::emulator

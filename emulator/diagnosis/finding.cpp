@@ -1,0 +1,108 @@
+#include "emulator/diagnosis/finding.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "emulator/immortal.h"
+
+namespace gpufault::emulator {
+namespace {
+
+using nlohmann::json;
+
+struct Log {
+  const char* path = std::getenv("GPUFAULT_EMULATOR_FINDINGS");
+  std::mutex mutex;
+  std::set<std::string> seen;
+  std::uint64_t last_id = 0;
+};
+
+const link_map* object_at(const void* address) {
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  dladdr1(address, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  return object;
+}
+
+// As addr2line takes them, without the emulator's own frames.
+json frames_of(const CallSite& call) {
+  const link_map* emulator = object_at(reinterpret_cast<const void*>(&object_at));
+  json frames = json::array();
+  for (const std::uintptr_t address : call.stack) {
+    const link_map* object = object_at(std::bit_cast<const void*>(address));
+    if (object == nullptr || object == emulator) continue;
+    std::error_code ignored;
+    const std::filesystem::path file = *object->l_name != '\0' ? object->l_name : "/proc/self/exe";
+    frames.push_back({{"object", std::filesystem::canonical(file, ignored).string()},
+                      {"offset", address - object->l_addr}});
+  }
+  return frames;
+}
+
+json to_record(const Fact& fact) {
+  json lines = json::array();
+  for (const auto& [file, line] : fact.lines) lines.push_back({{"file", file}, {"line", line}});
+  return {{"label", fact.label},
+          {"text", fact.text},
+          {"lines", lines},
+          {"frames", fact.call ? frames_of(*fact.call) : json::array()}};
+}
+
+}  // namespace
+
+bool wants_findings() { return immortal<Log>().path != nullptr; }
+
+void open_findings() {
+  if (wants_findings()) std::ofstream(immortal<Log>().path, std::ios::app).flush();
+}
+
+void publish(Finding& finding) {
+  if (!wants_findings()) return;
+  constexpr std::array kSeverities{"error", "warning", "note"};
+  json facts = json::array();
+  for (const Fact& fact : finding.facts) facts.push_back(to_record(fact));
+
+  Log& log = immortal<Log>();
+  const std::scoped_lock held(log.mutex);
+  if (finding.id == 0) finding.id = ++log.last_id;
+  const json record{{"id", std::to_string(getpid()) + "." + std::to_string(finding.id)},
+                    {"severity", kSeverities.at(static_cast<std::size_t>(finding.severity))},
+                    {"title", finding.title},
+                    {"facts", facts}};
+  // In one piece, since the program's other processes append too.
+  std::ofstream(log.path, std::ios::app)
+      << record.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+}
+
+void publish_once(Finding finding) {
+  std::set<std::string> places;  // in any order, since a race is found from either side
+  for (const Fact& fact : finding.facts) {
+    std::string place;
+    for (const auto& [file, line] : fact.lines) place += file + std::to_string(line);
+    places.insert(place);
+  }
+  std::string key = finding.title;
+  for (const std::string& place : places) key += place;
+  Log& log = immortal<Log>();
+  {
+    const std::scoped_lock held(log.mutex);
+    if (!log.seen.insert(key).second) return;
+  }
+  publish(finding);
+}
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace gpufault::emulator

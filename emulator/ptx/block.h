@@ -1,0 +1,49 @@
+// The warps of one block, their shared memory and their barrier.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "emulator/ptx/fingerprint.h"
+#include "emulator/ptx/kernel_run.h"
+#include "emulator/ptx/race_detector.h"
+#include "emulator/ptx/warp.h"
+
+namespace gpufault::emulator::ptx {
+
+class Block {
+ public:
+  explicit Block(KernelRun& kernel_run);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  ~Block() = default;
+
+  void start(const Extent& position);
+  // Runs until every thread has exited, and then gives true, or until a long loop lets others run.
+  bool advance();
+
+  [[nodiscard]] std::vector<Crowd> crowds() const;
+  void add_state_to(Fingerprint& state) const;
+
+  // Of the threads at a barrier that also counts, as __syncthreads_count does.
+  struct Tally {
+    std::uint32_t voters = 0;
+    std::uint32_t in_favour = 0;
+  };
+
+  KernelRun& run;
+  Extent index{};
+  std::vector<std::byte> shared;
+  Tally tally;
+  std::optional<RaceDetector> races;  // in a strict run
+
+ private:
+  void open_barrier();
+  void report_if_uneven();
+
+  std::vector<Warp> warps_;
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,92 @@
+// What can go wrong in a kernel, and where.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emulator/ptx/syntax.h"
+#include "emulator/source_line.h"
+
+namespace gpufault::emulator::ptx {
+
+using Extent = std::array<std::uint32_t, 3>;
+
+constexpr std::uint64_t volume(const Extent& extent) {
+  return std::uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
+struct Place {
+  Extent block{};
+  Extent thread{};
+  std::vector<SourceLine> lines;  // the instruction's, then its callers'; none without -lineinfo
+};
+
+struct Access {
+  enum class Kind : std::uint8_t { kRead, kWrite, kAtomic };
+  Kind kind = Kind::kRead;
+  Space space = Space::kGeneric;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
+enum class FaultKind : std::uint8_t {
+  kIllegalAddress,
+  kMisalignedAddress,
+  kInvalidAddressSpace,
+  kIllegalInstruction,
+  kInvalidPc,
+  kStackOverflow,
+  kAssert,
+  kTrap,
+};
+
+// Thrown by the instruction that faults.
+struct Fault {
+  FaultKind kind;
+  std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+  Place place;
+  std::optional<Access> access;
+};
+
+// Thrown to abandon a kernel whose context is gone.
+struct Abandoned {};
+
+// Threads of one block that stand at the same instruction.
+struct Crowd {
+  enum class Waits : std::uint8_t { kAtBarrier, kForWarp, kInLoop };
+  Waits waits = Waits::kAtBarrier;
+  std::uint32_t threads = 0;
+  Place first;
+};
+
+// Thrown where no thread can ever go on.
+struct Deadlock {
+  std::vector<Crowd> crowds;
+};
+
+// The rest are mistakes that hardware lets pass.
+
+struct Overrun {
+  Place place;
+  Access access;
+};
+
+struct Race {
+  Place place;
+  Access access;
+  Place earlier_place;
+  Access::Kind earlier_kind = Access::Kind::kWrite;
+  bool is_within_warp = false;
+};
+
+// A barrier opened although not every thread of the block stood at it.
+struct UnevenBarrier {
+  std::vector<Crowd> crowds;
+  std::uint32_t exited_threads = 0;
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,39 @@
+// What the blocks of one launch share.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "emulator/ptx/grid.h"
+
+namespace gpufault::emulator::ptx {
+
+struct KernelRun {
+  const Launch& launch;
+  Hardware& hardware;
+  std::vector<std::byte> arguments;
+  std::array<Window, 8> recent_windows{};  // most accesses need no look-up in the address space
+  std::size_t oldest_window = 0;
+
+  // Since the scheduler last asked. A thread's own stack does not count as memory here.
+  bool has_changed_memory = false;
+  bool has_polled = false;
+
+  // A hazard is reported once for the instructions that it involves, not once for each thread.
+  std::set<std::pair<const Instruction*, const Instruction*>> reported;
+  bool is_first_hazard(const Instruction& one, const Instruction* other = nullptr) {
+    return reported.emplace(&one, other).second;
+  }
+};
+
+// The coordinates of the element with that rank, where x runs fastest.
+constexpr Extent position_in(const Extent& size, std::uint64_t rank) {
+  return {static_cast<std::uint32_t>(rank % size[0]),
+          static_cast<std::uint32_t>(rank / size[0] % size[1]),
+          static_cast<std::uint32_t>(rank / size[0] / size[1])};
+}
+
+}  // namespace gpufault::emulator::ptx

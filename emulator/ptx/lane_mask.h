@@ -1,0 +1,29 @@
+#pragma once
+
+#include <bit>
+
+#include "emulator/ptx/code.h"
+
+namespace gpufault::emulator::ptx {
+
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+
+constexpr bool has_lane(LaneMask lanes, unsigned lane) { return (lanes >> lane & 1U) != 0; }
+
+template <typename Action>
+void for_each_lane(LaneMask lanes, const Action& action) {
+  if (lanes == kAllLanes) {  // a fixed count, which the compiler can vectorise
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) action(lane);
+    return;
+  }
+  for (; lanes != 0; lanes &= lanes - 1) action(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+template <typename Test>
+LaneMask lanes_where(LaneMask lanes, const Test& test) {
+  LaneMask found = 0;
+  for_each_lane(lanes, [&](unsigned lane) { found |= LaneMask{test(lane)} << lane; });
+  return found;
+}
+
+}  // namespace gpufault::emulator::ptx

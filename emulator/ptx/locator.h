@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "emulator/ptx/hardware.h"
+#include "emulator/ptx/warp.h"
+
+namespace gpufault::emulator::ptx {
+
+// Finds the memory for each lane of one instruction. Lanes mostly stay within the stretch that the
+// first one found, which is what makes accesses fast.
+class Locator {
+ public:
+  Locator(Warp& warp, const Instruction& instruction, Slot base, Access::Kind kind,
+          std::uint64_t bytes)
+      : warp_(warp),
+        bases_(warp.read(base)),
+        offset_(instruction.immediate),
+        // Offsets in the small spaces have 32 bits, whatever the width of their register.
+        mask_(aperture_of(instruction.space) == 0 ? ~std::uint64_t{0} : kApertureBytes - 1),
+        space_(instruction.space),
+        kind_(kind),
+        bytes_(bytes) {}
+
+  template <typename T>
+  T* at(unsigned lane) {
+    const std::uint64_t address = (bases_[lane] + offset_) & mask_;
+    if (address - begin_ >= starts_ || (address & (bytes_ - 1)) != 0) [[unlikely]] {
+      const Located found =
+          warp_.locate({.kind = kind_, .space = space_, .address = address, .bytes = bytes_}, lane);
+      const bool is_reusable = found.reach != 0;
+      begin_ = is_reusable ? found.begin : address;
+      starts_ = is_reusable ? found.reach - bytes_ + 1 : 0;
+      first_ = found.at - (address - begin_);
+    }
+    return reinterpret_cast<T*>(first_ + (address - begin_));
+  }
+
+ private:
+  Warp& warp_;
+  const Lanes& bases_;
+  std::uint64_t offset_;
+  std::uint64_t mask_;
+  Space space_;
+  Access::Kind kind_;
+  std::uint64_t bytes_;
+
+  std::uint64_t begin_ = 0;
+  std::uint64_t starts_ = 0;  // how many addresses from begin_ on an access may start at
+  std::byte* first_ = nullptr;
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,168 @@
+// What the lanes of a warp do together: shfl, vote, match, redux, bar.warp, activemask.
+#include <algorithm>
+#include <functional>
+
+#include "emulator/ptx/block.h"
+#include "emulator/ptx/decoding.h"
+#include "emulator/ptx/lanes.h"
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+constexpr std::size_t kSourceLane = 3;
+constexpr std::size_t kSegments = 4;
+constexpr std::size_t kSecondResult = 5;
+
+enum class Shuffle : std::uint8_t { kUp, kDown, kButterfly, kIndex };
+
+template <Shuffle kMode>
+void shuffle(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  constexpr unsigned kLaneBits = kWarpSize - 1;
+  for_each_lane(lanes, [&](unsigned lane) {
+    const auto argument =
+        static_cast<unsigned>(warp.read(instruction.slots[kSourceLane])[lane]) & kLaneBits;
+    const auto packed = static_cast<unsigned>(warp.read(instruction.slots[kSegments])[lane]);
+    const unsigned segment_mask = packed >> 8U & kLaneBits;
+    const unsigned segment = lane & segment_mask;
+    const unsigned bound = segment | (packed & kLaneBits & ~segment_mask);
+    unsigned from = segment | (argument & ~segment_mask);
+    if (kMode == Shuffle::kUp) from = lane - argument;
+    if (kMode == Shuffle::kDown) from = lane + argument;
+    if (kMode == Shuffle::kButterfly) from = lane ^ argument;
+    const bool is_in_range = kMode == Shuffle::kUp ? lane >= bound + argument : from <= bound;
+    if (!is_in_range) from = lane;
+    // What a lane that takes no part would give is undefined.
+    warp.write(instruction.slots[0])[lane] =
+        has_lane(warp.partners_of(lane), from) ? warp.offer_of(from).value : 0;
+    warp.write(instruction.slots[kSecondResult])[lane] = to_bits(is_in_range);
+  });
+}
+
+template <typename Verdict>
+void vote(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const LaneMask ayes = lanes_where(
+      kAllLanes, [&](unsigned lane) { return from_bits<bool>(warp.offer_of(lane).value); });
+  for_each_lane(lanes, [&](unsigned lane) {
+    const LaneMask voters = warp.partners_of(lane);
+    warp.write(instruction.slots[0])[lane] = to_bits(Verdict{}(ayes & voters, voters));
+  });
+}
+
+template <typename T, bool kAll>
+void match(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    const LaneMask alike = lanes_where(warp.partners_of(lane), [&](unsigned other) {
+      return from_bits<T>(warp.offer_of(other).value) == from_bits<T>(warp.offer_of(lane).value);
+    });
+    const bool all_agree = alike == warp.partners_of(lane);
+    warp.write(instruction.slots[0])[lane] = !kAll || all_agree ? alike : 0;
+    warp.write(instruction.slots[kSecondResult])[lane] = to_bits(all_agree);
+  });
+}
+
+template <typename T, typename Combine>
+void reduce(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    T result = from_bits<T>(warp.offer_of(lane).value);
+    for_each_lane(warp.partners_of(lane) & ~(LaneMask{1} << lane), [&](unsigned other) {
+      result = Combine{}(result, from_bits<T>(warp.offer_of(other).value));
+    });
+    warp.write(instruction.slots[0])[lane] = to_bits(result);
+  });
+}
+
+// __syncwarp. The wait is all that it does, and it is the one among these that orders memory.
+void order_memory(Warp& warp, const Instruction& /*instruction*/, LaneMask lanes) {
+  std::optional<RaceDetector>& races = warp.block().races;
+  while (races && lanes != 0) {
+    const LaneMask partners = warp.partners_of(std::countr_zero(lanes));
+    races->synchronize_lanes(warp.rank(), partners);
+    lanes &= ~partners;
+  }
+}
+
+void read_active_lanes(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) { warp.write(instruction.slots[0])[lane] = lanes; });
+}
+
+Handler take_shuffle(Decoding& decoding) {
+  if (decoding.take("up")) return shuffle<Shuffle::kUp>;
+  if (decoding.take("down")) return shuffle<Shuffle::kDown>;
+  if (decoding.take("bfly")) return shuffle<Shuffle::kButterfly>;
+  return decoding.take("idx") ? shuffle<Shuffle::kIndex> : nullptr;
+}
+
+Handler take_vote(Decoding& decoding) {
+  const auto by = []<typename Verdict>(Verdict) -> Handler { return vote<Verdict>; };
+  if (decoding.take("all")) return by(std::equal_to<LaneMask>{});
+  if (decoding.take("any")) return by([](LaneMask ayes, LaneMask) { return ayes != 0; });
+  if (decoding.take("ballot")) return by([](LaneMask ayes, LaneMask) { return ayes; });
+  if (!decoding.take("uni")) return nullptr;
+  return by([](LaneMask ayes, LaneMask voters) { return ayes == 0 || ayes == voters; });
+}
+
+Handler take_match(Decoding& decoding, Type type) {
+  const bool is_all = decoding.take_any({"all", "any"}) == "all";
+  if (type.bytes == 8) return is_all ? match<Word, true> : match<Word, false>;
+  return is_all ? match<std::uint32_t, true> : match<std::uint32_t, false>;
+}
+
+Handler take_reduction(Decoding& decoding, Type type) {
+  if (!type.is_integer()) return nullptr;
+  if (decoding.take("add")) return reduce<Word, std::plus<>>;
+  if (decoding.take("and")) return reduce<Word, std::bit_and<>>;
+  if (decoding.take("or")) return reduce<Word, std::bit_or<>>;
+  if (decoding.take("xor")) return reduce<Word, std::bit_xor<>>;
+  const auto by = [&]<typename Combine>(Combine) -> Handler {
+    return type.is_signed() ? reduce<std::int32_t, Combine> : reduce<std::uint32_t, Combine>;
+  };
+  if (decoding.take("min")) return by([](auto a, auto b) { return std::min(a, b); });
+  return decoding.take("max") ? by([](auto a, auto b) { return std::max(a, b); }) : nullptr;
+}
+
+// "d|p, offered, ..., mask", where "|p" may be left out.
+void decode_exchange(Decoding& decoding) {
+  const std::string_view name = decoding.name();
+  const Type type = decoding.take_type();
+  auto& slots = decoding.instruction().slots;
+  std::tie(slots[0], slots[kSecondResult]) = decoding.destination_pair(decoding.operand(0));
+  slots[kOffered] = name == "vote" ? decoding.predicate(decoding.operand(1))
+                                   : decoding.source(decoding.operand(1), type);
+  if (name == "shfl") {
+    slots[kSourceLane] = decoding.source(decoding.operand(2), kWordType);
+    slots[kSegments] = decoding.source(decoding.operand(3), kWordType);
+    decoding.set_handler(take_shuffle(decoding));
+  } else if (name == "vote") {
+    decoding.set_handler(take_vote(decoding));
+  } else {
+    decoding.set_handler(name == "match" ? take_match(decoding, type)
+                                         : take_reduction(decoding, type));
+  }
+}
+
+}  // namespace
+
+bool decode_warp(Decoding& decoding) {
+  const std::string_view name = decoding.name();
+  Instruction& instruction = decoding.instruction();
+  if (name == "activemask") {
+    decoding.take_type();
+    decoding.compute(read_active_lanes, {});
+    return true;
+  }
+  if (name == "bar" && decoding.take("warp")) {
+    decoding.set_handler(order_memory);
+    instruction.slots[kOffered] = decoding.constant(0);
+  } else if (name == "shfl" || name == "vote" || name == "match" || name == "redux") {
+    decode_exchange(decoding);
+  } else {
+    return false;
+  }
+  if (!decoding.take("sync")) decoding.refuse();
+  instruction.flow = Flow::kCollective;
+  instruction.slots[kMemberMask] =
+      decoding.source(decoding.operand(decoding.operand_count() - 1), kWordType);
+  return true;
+}
+
+}  // namespace gpufault::emulator::ptx

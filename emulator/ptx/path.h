@@ -1,0 +1,36 @@
+// Lanes of a warp that stand at the same instruction of the same call.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "emulator/ptx/code.h"
+
+namespace gpufault::emulator::ptx {
+
+struct Frame {
+  const Code* code = nullptr;
+  std::shared_ptr<const Frame> caller;  // null for the kernel
+  std::uint32_t call_position = 0;      // in the caller
+  std::uint32_t depth = 0;
+  std::uint64_t base = 0;         // in each lane's stack
+  std::uint64_t least_stack = 0;  // what hardware needs for this call and those around it
+
+  [[nodiscard]] std::uint64_t end() const { return base + code->frame_bytes; }
+};
+
+struct Path {
+  enum class State : std::uint8_t { kReady, kYielded, kAtBarrier, kAtCollective };
+
+  std::shared_ptr<const Frame> frame;
+  std::uint32_t next = 0;
+  LaneMask lanes = 0;
+  State state = State::kReady;
+
+  // A path that has yielded stands before the head of its loop. Any other has begun an instruction.
+  [[nodiscard]] const Instruction& last_instruction() const {
+    return frame->code->instructions[state == State::kYielded ? next : next - 1];
+  }
+};
+
+}  // namespace gpufault::emulator::ptx

@@ -1,0 +1,51 @@
+// Finds two threads that touch a byte of shared memory with no barrier between them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "emulator/ptx/code.h"
+#include "emulator/ptx/incidents.h"
+
+namespace gpufault::emulator::ptx {
+
+class RaceDetector {
+ public:
+  struct Touch {
+    const Instruction* instruction = nullptr;
+    std::uint32_t thread = 0;
+    Access::Kind kind = Access::Kind::kRead;
+    std::uint64_t value = 0;  // of a write: threads that all store the same do no harm
+    std::uint64_t time = 0;
+  };
+
+  RaceDetector(std::size_t shared_bytes, std::size_t warps) : bytes_(shared_bytes), warps_(warps) {}
+
+  // Gives an earlier touch that this one races with.
+  std::optional<Touch> note(Touch touch, std::uint64_t offset, std::uint64_t bytes);
+
+  void synchronize_block() { barrier_time_ = ++now_; }
+  void synchronize_lanes(std::size_t warp, LaneMask lanes);
+
+ private:
+  // Two readers are enough to catch nearly every race, whoever writes next.
+  struct History {
+    Touch write;
+    std::array<Touch, 2> reads;
+  };
+  // For each lane, the time before which it has seen all that each other lane did.
+  using Clocks = std::array<std::array<std::uint64_t, kWarpSize>, kWarpSize>;
+
+  [[nodiscard]] bool is_unordered(const Touch& earlier, const Touch& later) const;
+  void remember_read(History& history, const Touch& read) const;
+
+  std::vector<History> bytes_;
+  std::vector<Clocks> warps_;
+  std::uint64_t now_ = 0;
+  std::uint64_t barrier_time_ = 0;
+};
+
+}  // namespace gpufault::emulator::ptx

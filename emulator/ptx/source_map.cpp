@@ -1,0 +1,73 @@
+#include "emulator/ptx/source_map.h"
+
+#include "emulator/ptx/lexer.h"
+#include "emulator/ptx/operand_parser.h"
+
+namespace gpufault::emulator::ptx {
+namespace {
+
+// Bytes outside ASCII are written in octal.
+std::string unquoted(std::string_view quoted) {
+  const auto is_octal = [](std::string_view digits) {
+    return digits.size() == 3 && digits.find_first_not_of("01234567") == std::string_view::npos;
+  };
+  std::string text;
+  for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
+    if (quoted[at] != '\\') {
+      text += quoted[at];
+    } else if (const std::string_view digits = quoted.substr(at + 1, 3); is_octal(digits)) {
+      text += static_cast<char>(std::stoi(std::string(digits), nullptr, 8));
+      at += digits.size();
+    } else {
+      text += quoted[++at];
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+// .file 1 "name", optionally with a time and a size.
+void SourceMap::parse_file(Lexer& lexer) {
+  lexer.expect(".file");
+  const std::uint64_t number = parse_integer(lexer);
+  files_[number] = unquoted(lexer.peek());
+  lexer.skip_line();
+}
+
+// .loc 2 107 3, function_name $L__info_string0, inlined_at 1 14 5
+LocationId SourceMap::parse_location(Lexer& lexer) {
+  const auto parse_position = [&] {
+    return Position{parse_integer(lexer), parse_integer(lexer), parse_integer(lexer)};
+  };
+  const auto add = [&](const Location& location) {
+    locations_.push_back(location);
+    return latest_at_[location.position] = static_cast<LocationId>(locations_.size() - 1);
+  };
+  lexer.expect(".loc");
+  Location location{.position = parse_position()};
+  while (lexer.accept(",")) {
+    if (lexer.take_word() != "inlined_at") {
+      parse_operand(lexer);
+      continue;
+    }
+    const Position caller = parse_position();
+    const auto known = latest_at_.find(caller);
+    location.inlined_at = known != latest_at_.end() ? known->second : add({.position = caller});
+  }
+  return add(location);
+}
+
+void SourceMap::add_lines(LocationId id, std::vector<SourceLine>& lines) const {
+  constexpr std::size_t kMostLines = 64;  // deep recursion would repeat the same few
+  while (id != LocationId::kUnknown && lines.size() < kMostLines) {
+    const auto& [position, inlined_at] = locations_[static_cast<std::size_t>(id)];
+    const auto file = files_.find(position[0]);
+    if (file != files_.end() && position[1] != 0) {
+      lines.push_back({.file = file->second, .line = static_cast<std::uint32_t>(position[1])});
+    }
+    id = inlined_at;
+  }
+}
+
+}  // namespace gpufault::emulator::ptx

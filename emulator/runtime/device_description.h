@@ -1,0 +1,13 @@
+// What programs can ask about a device. Needs the monitor.
+#pragma once
+
+#include <driver_types.h>
+
+#include "emulator/device/machine.h"
+
+namespace gpufault::emulator {
+
+cudaDeviceProp properties_of(DeviceId device);
+int attribute_of(DeviceId device, cudaDeviceAttr attribute);
+
+}  // namespace gpufault::emulator

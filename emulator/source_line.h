@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gpufault::emulator {
+
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+}  // namespace gpufault::emulator

@@ -1,0 +1,150 @@
+#include "harness/emulate/program.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "harness/emulate/foreground.h"
+#include "harness/emulate/linkage.h"
+#include "harness/model/failure.h"
+#include "harness/runner/files.h"
+#include "harness/runner/search_path.h"
+#include "harness/wire/layout.h"
+
+namespace gpufault {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kRuntimePrefix = "libcudart.so.";
+constexpr const char* kRebuild =
+    "give `gpufault emulate` its .cu file, or build it with: nvcc -cudart shared --no-compress "
+    "-lineinfo -g -arch=sm_75";
+
+// Each of these talks to the driver itself, and brings machine code of its own.
+constexpr std::array<std::string_view, 13> kGpuLibraries{
+    "cuda",     "cublas",   "cublasLt", "cudnn", "cufft",  "curand", "cusolver",
+    "cusparse", "cutensor", "nccl",     "nppc",  "nvjpeg", "nvrtc"};
+
+[[noreturn]] void refuse_library(std::string_view name, const fs::path& user) {
+  throw UsageError("'" + user.string() + "' uses " +
+                   (name == "cuda" ? "the driver API (libcuda)" : "lib" + std::string(name)) +
+                   ", which is not emulated: only the CUDA runtime and the program's own kernels "
+                   "are. Replace those calls, or run it on a GPU");
+}
+
+// By the prefix of a function that the linker missed, or the header that the compiler did.
+void refuse_library_named_in(const std::string& messages, const fs::path& source) {
+  for (const std::string_view library : kGpuLibraries) {
+    const std::string name(library);
+    const auto mentions = [&](const std::string& text) {
+      return messages.find(text) != std::string::npos;
+    };
+    const bool is_missed = library == "cuda" ? mentions("undefined reference to `cuInit")
+                                             : mentions("undefined reference to `" + name) ||
+                                                   mentions("fatal error: " + name);
+    if (is_missed) refuse_library(library, source);
+  }
+}
+
+bool chooses_architecture(const std::string& flag) {
+  return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
+         flag.starts_with("-gencode") || flag.starts_with("--generate-code");
+}
+
+std::vector<std::string> nvcc_command(const fs::path& source, const std::vector<std::string>& flags,
+                                      const fs::path& program) {
+  std::vector<std::string> command{find_nvcc(), "-cudart=shared", "--no-compress", "-g"};
+  if (std::ranges::none_of(flags, chooses_architecture)) command.emplace_back("-arch=compute_75");
+  // -G has line information of its own.
+  if (std::ranges::none_of(flags, [](const std::string& flag) {
+        return flag == "-G" || flag == "--device-debug";
+      })) {
+    command.emplace_back("-lineinfo");
+  }
+  command.insert(command.end(), {"-o", program, source});
+  command.insert(command.end(), flags.begin(), flags.end());
+  return command;
+}
+
+// nvcc pastes file names into shell commands, which would run a `...` or $(...) in one. So such a
+// file is compiled through a plain name, and says its own with #line.
+fs::path safe_name_for(const fs::path& source, const fs::path& folder) {
+  if (source.string().find_first_of("`$\"\\,\n") == std::string::npos) {
+    return source.string().starts_with('-') ? fs::path(".") / source : source;
+  }
+  std::string quoted;
+  for (const char letter : fs::absolute(source).string()) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter == '\n' ? ' ' : letter;
+  }
+  const fs::path copy = folder / "source.cu";
+  OutputFile(copy).write("#line 1 \"" + quoted + "\"\n" + read_file(source));
+  fs::create_directory_symlink(fs::absolute(source).parent_path(), folder / "include");
+  return copy;
+}
+
+}  // namespace
+
+fs::path find_nvcc() {
+  Variables variables = inherited_variables();
+  if (const std::string& chosen = variables["CUDACXX"]; !chosen.empty()) {
+    if (const auto found = find_program(chosen)) return *found;
+    throw UsageError("CUDACXX names '" + chosen + "', which is no program");
+  }
+  for (const std::string& name :
+       {std::string("nvcc"), std::string(GPUFAULT_NVCC), variables["CUDA_HOME"] + "/bin/nvcc",
+        std::string("/usr/local/cuda/bin/nvcc")}) {
+    if (const auto found = find_program(name)) return *found;
+  }
+  throw UsageError(
+      "a .cu file needs nvcc, and there is none on PATH. Install the CUDA toolkit (it needs no GPU "
+      "or driver) or set CUDACXX; a program that was built elsewhere runs without it");
+}
+
+void compile_for_emulator(const fs::path& source, const std::vector<std::string>& flags,
+                          const fs::path& program) {
+  constexpr std::chrono::minutes kPatience{30};
+  const fs::path folder = program.parent_path();
+  ProcessSpec spec{.arguments = nvcc_command(safe_name_for(source, folder), flags, program),
+                   .timeout = kPatience};
+  spec.arguments.push_back("-I" + (folder / "include").string());
+  spec.variables["TMPDIR"] = folder;  // so that an interrupted nvcc leaves nothing
+  if (const std::string& host = spec.variables["CUDAHOSTCXX"]; !host.empty()) {
+    spec.arguments.push_back("-ccbin=" + host);
+  }
+  const ProcessResult compiled = run_process(spec);
+  if (!compiled.succeeded()) refuse_library_named_in(compiled.output, source);
+  pass_on(compiled.output);
+  if (!compiled.succeeded()) {
+    throw UsageError("could not compile '" + source.string() + "': nvcc " +
+                     compiled.describe_end());
+  }
+}
+
+std::string emulator_for(const fs::path& program, const Installation& installation) {
+  const Linkage linkage = read_linkage(read_file_if_present(program));
+  std::string runtime = GPUFAULT_RUNTIME;
+  for (const std::string& needed : linkage.needed_libraries) {
+    if (needed.starts_with(kRuntimePrefix)) runtime = needed;
+    for (const std::string_view library : kGpuLibraries) {
+      if (needed.starts_with("lib" + std::string(library) + ".so"))
+        refuse_library(library, program.filename());
+    }
+  }
+  if (linkage.has_static_runtime) {
+    throw UsageError("'" + program.string() +
+                     "' has the CUDA runtime linked statically, so the "
+                     "emulator cannot take its place; " +
+                     kRebuild);
+  }
+  if (runtime == GPUFAULT_RUNTIME) return layout::kEmulatorLibrary;
+  // The release package has a second emulator, for the other major version.
+  const std::string major = runtime.substr(kRuntimePrefix.size());
+  std::string other = std::string(layout::kEmulatorLibrary) + "." + major;
+  if (fs::exists(installation.root / layout::kEmulatorFolder / other)) return other;
+  throw UsageError("the program was built with CUDA " + major + ", and this gpufault emulates " +
+                   GPUFAULT_RUNTIME + "; build both with the same major version");
+}
+
+}  // namespace gpufault

@@ -1,0 +1,95 @@
+#include "harness/emulate/source_finder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <sstream>
+
+#include "harness/runner/files.h"
+#include "harness/runner/search_path.h"
+
+namespace gpufault {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
+// Not the system's, the toolkit's or one that nvcc generated.
+bool is_users_own(const SourcePlace& place) {
+  if (place.line == 0 || place.file.starts_with("/usr/include/") ||
+      has(place.file, "/include/c++/") || has(place.file, ".cudafe1.")) {
+    return false;
+  }
+  std::error_code unreadable;
+  for (fs::path folder = fs::path(place.file).parent_path(); folder.has_filename();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / "cuda_runtime_api.h", unreadable)) return false;
+  }
+  return true;
+}
+
+// addr2line prints two lines for each inlined call: the function, then "file:12 (discriminator 1)".
+std::vector<SourcePlace> parse_places(const std::string& output) {
+  std::vector<SourcePlace> places;
+  std::istringstream lines(output);
+  for (std::string function, where; std::getline(lines, function) && std::getline(lines, where);) {
+    const std::size_t colon = where.rfind(':');
+    if (colon == std::string::npos) continue;
+    SourcePlace place{.file = where.substr(0, colon), .function = function};
+    std::from_chars(where.data() + colon + 1, where.data() + where.size(), place.line);
+    places.push_back(place);
+  }
+  return places;
+}
+
+}  // namespace
+
+const std::vector<SourcePlace>& SourceFinder::resolve(const HostFrame& frame) {
+  const auto [entry, is_new] = resolved_.try_emplace({frame.object, frame.offset});
+  // The C library's frames are never the answer, and its debugging information is slow to read.
+  const auto tool =
+      is_new && !has(frame.object, "/libc.so") ? find_program("addr2line") : std::nullopt;
+  if (tool) {
+    const ProcessResult answer =
+        run_process({.arguments = {*tool, "--functions", "--inlines", "--exe", frame.object,
+                                   fmt::format("{:#x}", frame.offset)}});
+    if (answer.succeeded()) entry->second = parse_places(answer.output);
+  }
+  return entry->second;
+}
+
+std::optional<SourcePlace> SourceFinder::place_of(const EmulatorFinding::Fact& fact) {
+  std::vector<SourcePlace> places = fact.lines;
+  for (const HostFrame& frame : fact.frames)
+    std::ranges::copy(resolve(frame), std::back_inserter(places));
+  // A launch passes through nvcc's stubs, and a function that bears the kernel's name and line.
+  const auto stub = std::find_if(places.rbegin(), places.rend(), [](const SourcePlace& place) {
+    return has(place.function, "__device_stub_");
+  });
+  const auto first =
+      stub == places.rend() || stub == places.rbegin() ? places.begin() : stub.base() + 1;
+  const auto own = std::find_if(first, places.end(), is_users_own);
+  if (own != places.end()) return *own;
+  return fact.lines.empty() ? std::nullopt : std::optional(fact.lines.front());
+}
+
+std::string SourceFinder::text_at(const SourcePlace& place) {
+  constexpr std::size_t kLongest = 160;
+  std::error_code unreadable;
+  if (!fs::is_regular_file(place.file, unreadable)) return "";
+  std::istringstream lines(read_file_if_present(place.file));
+  std::string text;
+  for (std::uint32_t number = 0; number < place.line; ++number) {
+    if (!std::getline(lines, text)) return "";
+  }
+  std::ranges::replace(text, '\t', ' ');
+  text.erase(text.find_last_not_of(" \r") + 1);
+  return text.substr(std::min(text.find_first_not_of(' '), text.size()), kLongest);
+}
+
+}  // namespace gpufault

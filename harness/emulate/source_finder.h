@@ -1,0 +1,28 @@
+// From a finding's lines and addresses to the one line of the user's own code that they mean.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/emulate/findings.h"
+
+namespace gpufault {
+
+class SourceFinder {
+ public:
+  // Nothing without line information, or for a host call, without addr2line.
+  std::optional<SourcePlace> place_of(const EmulatorFinding::Fact& fact);
+
+  // Without its indentation. Empty if the file cannot be read.
+  static std::string text_at(const SourcePlace& place);
+
+ private:
+  const std::vector<SourcePlace>& resolve(const HostFrame& frame);
+
+  std::map<std::pair<std::string, std::uint64_t>, std::vector<SourcePlace>> resolved_;
+};
+
+}  // namespace gpufault
