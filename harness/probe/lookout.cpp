@@ -16,6 +16,10 @@ void note_completion(cudaError_t result) {
   if (result == cudaSuccess) trace().completed_ns = trace().recorded_calls().back().end_ns;
 }
 
+cudaError_t launch_empty(cudaStream_t stream) {
+  return traced(CallRole::kLater, {.name = "empty<<<"}, [&] { launch_empty_kernel(stream); });
+}
+
 }  // namespace
 
 Lookout::~Lookout() {
@@ -61,6 +65,24 @@ void Lookout::prepare() {
   }
   PROBE_SETUP(cudaStreamSynchronize(stream_));
   if (settings_.observer == Observer::kOtherThread) start_other_thread();
+  if (settings_.innocent_calls) hold_stream();
+  start_ns_ = now_ns();
+}
+
+// A delay in the kernel would only make it likely that the host gets there first.
+void Lookout::hold_stream() {
+  PROBE_SETUP(cudaMalloc(&innocent_buffer_, kSmallBytes));
+  PROBE_SETUP(cudaMemsetAsync(innocent_buffer_, 0, kSmallBytes, stream_));
+  PROBE_SETUP(cudaStreamSynchronize(stream_));
+  hold_.emplace(stream_);
+}
+
+// Both only queue work, and both would fail in a dead context.
+void Lookout::make_innocent_calls() {
+  if (!hold_) return;
+  LOOK(cudaMemsetAsync(innocent_buffer_, 0, kSmallBytes, stream_));
+  launch_empty(stream_);
+  hold_->release();
   start_ns_ = now_ns();
 }
 
@@ -131,10 +153,7 @@ void Lookout::look() {
       poll([&] { return LOOK(cudaGetLastError()); });
       break;
     case Observer::kNextLaunch:
-      poll([&] {
-        return traced(CallRole::kLater, {.name = "empty<<<"},
-                      [&] { launch_empty_kernel(stream_); });
-      });
+      poll([&] { return launch_empty(stream_); });
       break;
     case Observer::kMalloc:
       poll([&] { return LOOK(cudaMalloc(&on_device_, kSmallBytes)); });

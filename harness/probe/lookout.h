@@ -3,8 +3,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <thread>
 
+#include "harness/probe/streams.h"
 #include "harness/probe/tracer.h"
 #include "harness/wire/settings.h"
 
@@ -20,6 +22,8 @@ class Lookout {
 
   // Makes what look() needs, and makes its calls once, just before the clock starts.
   void prepare();
+  // Just after the trigger, if the settings ask for them. Then lets the kernel start.
+  void make_innocent_calls();
   // Returns once it has seen an error or completion, or has reached its bound.
   void look();
 
@@ -35,6 +39,7 @@ class Lookout {
   template <typename Poll>
   void poll(const Poll& once) const;
   void start_other_thread();
+  void hold_stream();
   void await_visit(const char* visitor) const;
   [[nodiscard]] std::int64_t deadline_ns() const;
   [[nodiscard]] std::int64_t due_ns() const;
@@ -47,6 +52,8 @@ class Lookout {
   cudaEvent_t event_ = nullptr;
   void* on_device_ = nullptr;
   void* on_host_ = nullptr;
+  void* innocent_buffer_ = nullptr;
+  std::optional<StreamHold> hold_;
   std::atomic<Signal> signal_ = Signal::kStarting;
   std::thread other_thread_;
 };

@@ -14,6 +14,12 @@ void Trial::start_watching() {
   if (settings_.launch != LaunchMode::kBlocking) equipment_.lookout->prepare();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it moves the trial on
+cudaError_t Trial::follow_up(cudaError_t trigger_result) {
+  if (is_watching_) equipment_.lookout->make_innocent_calls();
+  return trigger_result;
+}
+
 cudaError_t Trial::launch_captured_graph(int line) {
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t executable = nullptr;
@@ -21,8 +27,8 @@ cudaError_t Trial::launch_captured_graph(int line) {
   PROBE_SETUP(cudaGraphInstantiate(&executable, graph, 0));
   PROBE_SETUP(cudaGraphUpload(executable, stream()));
   start_watching();
-  return traced(CallRole::kTrigger, {.name = "cudaGraphLaunch", .line = line},
-                [&] { return cudaGraphLaunch(executable, stream()); });
+  return follow_up(traced(CallRole::kTrigger, {.name = "cudaGraphLaunch", .line = line},
+                          [&] { return cudaGraphLaunch(executable, stream()); }));
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it moves the trial on

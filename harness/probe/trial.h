@@ -44,7 +44,7 @@ class Trial {
       }
     }
     start_watching();
-    return traced(CallRole::kTrigger, site, call);
+    return follow_up(traced(CallRole::kTrigger, site, call));
   }
 
   // Looks for the error with the chosen observer. True if the work completed without one.
@@ -52,6 +52,7 @@ class Trial {
 
  private:
   void start_watching();
+  cudaError_t follow_up(cudaError_t trigger_result);
   cudaError_t launch_captured_graph(int line);
 
   TrialSettings settings_;

@@ -30,6 +30,7 @@ std::vector<std::string> command_line(const std::string& program, const TrialSet
   words.insert(words.end(), {"--delay-us", std::to_string(settings.delay_us)});
   words.insert(words.end(), {"--bound-ms", std::to_string(settings.bound_ms)});
   if (settings.fixed) words.emplace_back("--fixed");
+  if (settings.innocent_calls) words.emplace_back("--innocent-calls");
   return words;
 }
 

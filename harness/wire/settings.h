@@ -61,6 +61,9 @@ struct TrialSettings {
   Schedule schedule = Schedule::kAuto;
   int delay_us = 0;     // how long the kernel waits before its bad instruction
   int bound_ms = 1000;  // how long after that an observer that does not wait keeps looking
+  // Holds the kernel back until a few correct calls have followed its launch. It spoils the
+  // timings, so it is for `show`, and no result file has it.
+  bool innocent_calls = false;
 
   bool operator==(const TrialSettings&) const = default;
 };
