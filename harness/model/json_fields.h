@@ -126,6 +126,7 @@ void fields(Latency& latency, auto& field) {
   field("calls_between", latency.calls_between);
   field("launch_to_completion_ns", latency.launch_to_completion_ns);
   field("marker_to_completion_ns", latency.marker_to_completion_ns);
+  field("launch_to_fault_ns", latency.launch_to_fault_ns);
   field("note", latency.note);
 }
 

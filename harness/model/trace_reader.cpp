@@ -41,6 +41,8 @@ void read_report(const wire::Trace& trace, std::span<const wire::Call> calls,
     if (&call != &calls.front() && saw_no_error) between += call.count;
   }
   latency.calls_between = between;
+  if (trace.marker_ns > launch_ns && since_marker(trace, report->end_ns))
+    latency.launch_to_fault_ns = trace.marker_ns - launch_ns;
   if (report->role == CallRole::kConfirm) {  // its time would only measure the observer's bound
     latency.note = "the observer did not notice the fault; a final synchronize did";
     return;

@@ -48,7 +48,8 @@ struct Latency {
   // Until the observer took the work to be complete: rightly for a twin, wrongly after a fault.
   std::optional<std::int64_t> launch_to_completion_ns;
   std::optional<std::int64_t> marker_to_completion_ns;
-  std::string note;  // why a fault has no fault_to_report_ns
+  std::optional<std::int64_t> launch_to_fault_ns;  // known even where the observer missed the fault
+  std::string note;                                // why a fault has no fault_to_report_ns
 };
 
 struct TrialRecord {
