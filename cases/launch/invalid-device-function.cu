@@ -2,7 +2,7 @@
 #include <array>
 
 #include "harness/probe/case.h"
-#include "kernels/set_flag_builds.cuh"
+#include "kernels/set_flag.cuh"
 
 const Case kCase{
     .summary = "cudaLaunchKernel is given a null entry from a dispatch table",
@@ -16,8 +16,7 @@ const Case kCase{
 void run(Trial& trial) {
   constexpr std::size_t kInt32 = 0;
   constexpr std::size_t kInt16 = 1;
-  const std::array<const void*, 2> kernels{reinterpret_cast<const void*>(set_flag_portable),
-                                           nullptr};
+  const std::array<const void*, 2> kernels{reinterpret_cast<const void*>(set_flag), nullptr};
   const void* kernel = kernels[kInt16];
   if (trial.fixed() && kernel == nullptr) kernel = kernels[kInt32];
   const DeviceArray<int> flag(1);

@@ -41,9 +41,7 @@ Command add_run_command(CLI::App& program) {
   CLI::App& parser =
       *program.add_subcommand("run", "Trigger failures, and record how CUDA reports them");
   add_pattern_argument(parser, flags->session);
-  parser.add_flag("--fixed", settings.fixed, "Run each case's corrected twin");
-  add_choice_flag(parser, "--observer", "How the host looks for a fault", settings.observer);
-  add_choice_flag(parser, "--launch", "How a faulting kernel is launched", settings.launch);
+  add_trial_flags(parser, settings);
   add_choice_flag(parser, "--schedule", "How the host waits", settings.schedule);
   add_timing_flags(parser, flags->session);
   add_session_flags(parser, flags->session);

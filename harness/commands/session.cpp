@@ -24,20 +24,15 @@ Session::Session(SessionFlags flags)
 }
 
 PlannedTrial Session::plan(const CaseInfo& info, TrialSettings settings) const {
-  // The emulator reports within microseconds, so a GPU's bound would only waste time there.
-  constexpr int kEmulatorBoundMs = 50;
-  const bool is_emulated = target_.inventory.backend == Backend::kEmulator;
   settings.delay_us = flags_.delay_us;
-  settings.bound_ms = flags_.bound_ms.value_or(is_emulated ? kEmulatorBoundMs : settings.bound_ms);
+  settings.bound_ms = flags_.bound_ms.value_or(default_bound_ms(target_.inventory.backend));
   return plan_trial(info, settings, target_, flags_.options);
 }
 
 void Session::run_trials(const Plan& plan, const std::string& description, Journal& journal,
                          RunResult& result) const {
   Progress progress;
-  if (!flags_.options.backend && target_.inventory.backend == Backend::kEmulator) {
-    progress.note("no sign of an NVIDIA GPU, so the emulator is used");
-  }
+  note_choice_of_emulator(flags_.options, target_, progress);
   const std::string total = std::to_string(plan.size());
   if (!description.empty())
     progress.note("plan: " + description + ": " + total + " processes, interleaved");

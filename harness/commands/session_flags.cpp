@@ -27,9 +27,23 @@ void add_pattern_argument(CLI::App& parser, SessionFlags& flags) {
   parser.add_option("PATTERN", flags.patterns, "Case names, families or globs")->type_name("");
 }
 
-void add_timing_flags(CLI::App& parser, SessionFlags& flags) {
+void add_case_argument(CLI::App& parser, std::string& name) {
+  parser.add_option("CASE", name, "A case's name")->type_name("");
+}
+
+void add_trial_flags(CLI::App& parser, TrialSettings& settings) {
+  parser.add_flag("--fixed", settings.fixed, "Run the corrected twin in place of the mistake");
+  add_choice_flag(parser, "--observer", "How the host looks for a fault", settings.observer);
+  add_choice_flag(parser, "--launch", "How a faulting kernel is launched", settings.launch);
+}
+
+void add_delay_flag(CLI::App& parser, int& delay_us) {
   add_number_flag(parser, "--delay-us", "Microseconds that a kernel waits before its fault",
-                  flags.delay_us, 0, kMaxDelayUs);
+                  delay_us, 0, kMaxDelayUs);
+}
+
+void add_timing_flags(CLI::App& parser, SessionFlags& flags) {
+  add_delay_flag(parser, flags.delay_us);
   add_value_flag(parser, "--bound-ms", "N",
                  "Milliseconds before an observer that does not wait gives up (default 1000; 50 on "
                  "the emulator)",
@@ -43,8 +57,7 @@ void add_benchmark_flag(CLI::App& parser, SessionFlags& flags) {
                 "Also report the samples as Google Benchmark's JSON", flags.files.benchmark_out);
 }
 
-void add_session_flags(CLI::App& parser, SessionFlags& flags) {
-  RunOptions& options = flags.options;
+void add_machine_flags(CLI::App& parser, RunOptions& options) {
   add_value_flag(parser, "--backend", "NAME",
                  "auto, cuda or emulator (default auto: the emulator if there is no sign of a GPU)",
                  [&](const std::string& text) {
@@ -54,9 +67,17 @@ void add_session_flags(CLI::App& parser, SessionFlags& flags) {
   add_value_flag(parser, "--device", "N[,M]",
                  "The GPU, counted within CUDA_VISIBLE_DEVICES (default 0)",
                  [&](const std::string& text) { options.devices = parse_devices(text); });
-  add_number_flag(parser, "--repeat", "How often each trial runs", flags.repeat, 1, kMostRepeats);
   add_number_flag(parser, "--timeout", "Seconds before a trial is killed", options.timeout_s,
                   kShortestTimeoutS, kLongestTimeoutS);
+  add_number_flag(parser, "--max-faults", "Refuse to fault a real GPU more often than this",
+                  options.max_faults, 0, kMostFaults);
+  parser.add_flag("--allow-disruptive", options.allow_disruptive,
+                  "Also run what could affect other users of the GPU");
+}
+
+void add_session_flags(CLI::App& parser, SessionFlags& flags) {
+  add_machine_flags(parser, flags.options);
+  add_number_flag(parser, "--repeat", "How often each trial runs", flags.repeat, 1, kMostRepeats);
   add_text_flag(parser, "--out", "FILE", "The result file (default: a new gpufault-*.json here)",
                 flags.files.out);
   parser.add_flag("--resume", flags.resume, "Finish the run of --out; repeat its other flags");
@@ -67,10 +88,6 @@ void add_session_flags(CLI::App& parser, SessionFlags& flags) {
                 "Run each case under a tool, such as compute-sanitizer", flags.wrap);
   parser.add_flag("--anonymous", flags.files.anonymous,
                   "Leave the host name, GPU UUIDs and absolute paths out of the result");
-  add_number_flag(parser, "--max-faults", "Refuse to fault a real GPU more often than this",
-                  options.max_faults, 0, kMostFaults);
-  parser.add_flag("--allow-disruptive", options.allow_disruptive,
-                  "Also run what could affect other users of the GPU");
 }
 
 }  // namespace gpufault

@@ -8,9 +8,15 @@
 namespace gpufault {
 
 void add_pattern_argument(CLI::App& parser, SessionFlags& flags);
+void add_case_argument(CLI::App& parser, std::string& name);
+// The twin, the observer and the launch mode of a single trial.
+void add_trial_flags(CLI::App& parser, TrialSettings& settings);
+void add_delay_flag(CLI::App& parser, int& delay_us);
 void add_timing_flags(CLI::App& parser, SessionFlags& flags);
 void add_benchmark_flag(CLI::App& parser, SessionFlags& flags);
-// Where and how often trials run, and where the result goes.
+// Where trials run, and what they may do there.
+void add_machine_flags(CLI::App& parser, RunOptions& options);
+// The same, how often they run, and where the result goes.
 void add_session_flags(CLI::App& parser, SessionFlags& flags);
 
 }  // namespace gpufault

@@ -70,4 +70,22 @@ std::vector<CaseInfo> Catalogue::select(const std::vector<std::string>& patterns
   return selected;
 }
 
+const CatalogueEntry& Catalogue::only_match(const std::string& pattern) const {
+  if (pattern.empty()) throw UsageError("name a case; `gpufault list` shows them");
+  const std::vector<CaseInfo> selected = select({pattern});
+  if (selected.size() > 1) {
+    throw UsageError("'" + pattern + "' matches " + std::to_string(selected.size()) +
+                     " cases; name one, such as '" + selected.front().name + "'");
+  }
+  return *std::ranges::find_if(
+      cases, [&](const CatalogueEntry& entry) { return matches(pattern, entry.info); });
+}
+
+const CatalogueEntry* Catalogue::find_unchanged(const CaseInfo& recorded) const {
+  const auto found = std::ranges::find_if(cases, [&](const CatalogueEntry& entry) {
+    return entry.info.name == recorded.name && entry.info.source_hash == recorded.source_hash;
+  });
+  return found != cases.end() ? &*found : nullptr;
+}
+
 }  // namespace gpufault

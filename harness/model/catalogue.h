@@ -59,6 +59,10 @@ struct Catalogue {
   // The cases that match a name, family or glob, in the catalogue's order; all for no pattern.
   // Throws UsageError for a pattern that matches nothing.
   [[nodiscard]] std::vector<CaseInfo> select(const std::vector<std::string>& patterns) const;
+  // Throws UsageError unless the pattern selects exactly one case.
+  [[nodiscard]] const CatalogueEntry& only_match(const std::string& pattern) const;
+  // Null unless that case is here, with the very source that it had then.
+  [[nodiscard]] const CatalogueEntry* find_unchanged(const CaseInfo& recorded) const;
 };
 
 }  // namespace gpufault

@@ -20,7 +20,7 @@ class DeviceArray {
   explicit DeviceArray(std::size_t size, T value = T{})
       : DeviceArray(std::vector<T>(size, value)) {}
 
-  // This fails once the context is dead, which the probe finds out for itself.
+  // Not checked: it fails once the context is dead.
   ~DeviceArray() { cudaFree(data_); }
   DeviceArray(const DeviceArray&) = delete;
   DeviceArray& operator=(const DeviceArray&) = delete;

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "harness/probe/bytes.h"  // IWYU pragma: export
+
 namespace gpufault::probe {
 
 // A forked copy of the case. Its calls go into the same trace, while the parent waits.
@@ -24,18 +26,5 @@ class WorkerProcess {
   pid_t worker_ = -1;
   int socket_ = -1;
 };
-
-// The bytes of a value, as a message.
-template <typename T>
-std::string_view bytes_of(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-template <typename T>
-T from_bytes(const std::string& message) {
-  T value{};
-  message.copy(reinterpret_cast<char*>(&value), sizeof value);
-  return value;
-}
 
 }  // namespace gpufault::probe

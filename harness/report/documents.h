@@ -17,6 +17,9 @@ std::string format_junit(const std::vector<NamedRun>& runs);
 std::string format_csv(const std::vector<NamedRun>& runs);
 std::string format_markdown(const std::vector<NamedRun>& runs);
 
+// For an element or a quoted attribute, in XML or HTML.
+std::string xml_text(std::string_view text);
+
 // One line, in which nothing is Markdown or HTML.
 std::string markdown_text(std::string_view text);
 

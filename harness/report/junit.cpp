@@ -10,21 +10,6 @@
 namespace gpufault {
 namespace {
 
-// XML cannot hold most control characters at all, so they become \xNN.
-std::string xml_text(std::string_view text) {
-  std::string safe;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
-    if (start > 0) safe += "&#10;";
-    for (const char letter : printable(text.substr(start, end - start))) {
-      const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-      safe += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-    }
-    start = end + 1;
-  }
-  return safe;
-}
-
 // A mismatch is the failure of what is tested; the rest are errors of the test.
 const char* element_for(Verdict verdict) {
   if (verdict == Verdict::kSkip) return "skipped";
@@ -84,6 +69,21 @@ std::string test_suite(const NamedRun& named) {
 }
 
 }  // namespace
+
+// XML cannot hold most control characters at all, so they become \xNN.
+std::string xml_text(std::string_view text) {
+  std::string safe;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    if (start > 0) safe += "&#10;";
+    for (const char letter : printable(text.substr(start, end - start))) {
+      const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+      safe += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+    }
+    start = end + 1;
+  }
+  return safe;
+}
 
 std::string format_junit(const std::vector<NamedRun>& runs) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gpufault\">\n";

@@ -45,7 +45,7 @@ Terminal Terminal::of(std::FILE* stream) {
 }
 
 std::string Terminal::paint(std::string_view text, Colour colour) const {
-  constexpr std::array kCodes{0, 32, 31, 33, 2};  // in the order of Colour
+  constexpr std::array kCodes{0, 32, 31, 33, 2, 1};  // in the order of Colour
   if (!has_colour || colour == Colour::kPlain) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(colour)), text);
 }

@@ -8,7 +8,7 @@
 
 namespace gpufault {
 
-enum class Colour : std::uint8_t { kPlain, kGood, kBad, kCaution, kFaint };
+enum class Colour : std::uint8_t { kPlain, kGood, kBad, kCaution, kFaint, kStrong };
 
 struct Terminal {
   bool is_interactive = false;  // a line can be redrawn

@@ -85,6 +85,12 @@ bool PlannedTrial::faults_real_gpu() const {
   return info->hazard != Hazard::kNone && !settings.fixed && !real_gpus().empty();
 }
 
+int default_bound_ms(Backend backend) {
+  // The emulator reports within microseconds, so a GPU's bound would only waste time there.
+  constexpr int kEmulatorBoundMs = 50;
+  return backend == Backend::kEmulator ? kEmulatorBoundMs : TrialSettings{}.bound_ms;
+}
+
 PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, const Target& target,
                         const RunOptions& options) {
   PlannedTrial trial{.info = &info, .settings = applicable(settings, info)};

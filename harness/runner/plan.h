@@ -28,6 +28,9 @@ struct PlannedTrial {
 
 using Plan = std::vector<PlannedTrial>;
 
+// How long an observer that does not wait keeps looking, unless the user says.
+int default_bound_ms(Backend backend);
+
 // `info` must outlive the result. Settings that do not apply to the case are reset to defaults.
 PlannedTrial plan_trial(const CaseInfo& info, const TrialSettings& settings, const Target& target,
                         const RunOptions& options);

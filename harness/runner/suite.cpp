@@ -98,6 +98,12 @@ std::optional<std::string> run_trials(const Plan& plan, const RunParts& parts, R
 
 }  // namespace
 
+void note_choice_of_emulator(const RunOptions& options, const Target& target,
+                             RunListener& listener) {
+  if (!options.backend && target.inventory.backend == Backend::kEmulator)
+    listener.note("no sign of an NVIDIA GPU, so the emulator is used");
+}
+
 void check_fault_budget(const Plan& plan, int max_faults) {
   if (const auto faults = fault_count(plan); faults > max_faults) {
     throw UsageError(fmt::format(

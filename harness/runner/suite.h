@@ -31,6 +31,10 @@ struct RunParts {
   Journal& journal;
 };
 
+// Where the user left the back end open, and got the emulator.
+void note_choice_of_emulator(const RunOptions& options, const Target& target,
+                             RunListener& listener);
+
 // Throws UsageError if the plan would fault a real GPU more often than allowed.
 void check_fault_budget(const Plan& plan, int max_faults);
 

@@ -1,0 +1,45 @@
+#include <memory>
+
+#include "harness/commands/command.h"
+#include "harness/commands/flags.h"
+#include "harness/commands/session_flags.h"
+#include "harness/source/standalone_program.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpufault export assert-bad-label > label.cu       then: nvcc label.cu && ./a.out
+  gpufault export trap --fixed --out trap-fixed.cu  the corrected twin)";
+
+struct ExportFlags {
+  std::string name;
+  bool fixed = false;
+  std::optional<std::string> out;
+};
+
+ExitCode execute(const ExportFlags& flags) {
+  const Catalogue catalogue = Installation::of_this_program().read_catalogue();
+  const std::string program =
+      source::standalone_program(catalogue.only_match(flags.name), flags.fixed);
+  if (flags.out) {
+    OutputFile(*flags.out).write(program);
+  } else {
+    print_or_throw(program);
+  }
+  return ExitCode::kAsExpected;
+}
+
+}  // namespace
+
+Command add_export_command(CLI::App& program) {
+  const auto flags = std::make_shared<ExportFlags>();
+  CLI::App& parser =
+      *program.add_subcommand("export", "Write one case as a plain .cu file for bare nvcc");
+  add_case_argument(parser, flags->name);
+  parser.add_flag("--fixed", flags->fixed, "Write the corrected twin");
+  add_text_flag(parser, "--out", "FILE", "Where to write (default: standard output)", flags->out);
+  return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
+}
+
+}  // namespace gpufault

@@ -1,0 +1,62 @@
+#include <memory>
+
+#include "harness/commands/command.h"
+#include "harness/commands/flags.h"
+#include "harness/commands/progress.h"
+#include "harness/commands/session_flags.h"
+#include "harness/report/lesson.h"
+#include "harness/runner/demonstration.h"
+#include "harness/runner/host.h"
+#include "harness/runner/interrupt.h"
+
+namespace gpufault {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gpufault show assert-bad-label                    why the error appears at the wrong line
+  gpufault show assert-bad-label --launch blocking  and how to find the right one
+  gpufault show assert-bad-label --fixed            the corrected twin
+  gpufault show trap --observer last-error          a check that cannot see the fault
+
+It saves no result. Its exit status is that of `gpufault run`.)";
+
+// Long enough for the host to be seen waiting.
+constexpr int kDefaultDelayUs = 5000;
+
+struct ShowFlags {
+  std::string name;
+  RunOptions options;
+  TrialSettings settings{.delay_us = kDefaultDelayUs, .innocent_calls = true};
+};
+
+ExitCode execute(const ShowFlags& flags) {
+  const Installation installation = Installation::of_this_program();
+  const Catalogue catalogue = installation.read_catalogue();
+  const CatalogueEntry& entry = catalogue.only_match(flags.name);
+  catch_interrupts();
+  const auto [run, exit_code] = [&] {
+    Progress progress;
+    return Demonstration{installation, catalogue, progress, flags.options}.run(
+        entry.info, flags.settings, find_gpu_sign("/"));
+  }();
+  obey_interrupt();
+  if (!run.trials.empty())
+    print_or_throw(format_lesson(entry, run, run.trials.front(), Terminal::of(stdout)));
+  if (run.stopped_because) Progress().note("stopped: " + *run.stopped_because);
+  return exit_code;
+}
+
+}  // namespace
+
+Command add_show_command(CLI::App& program) {
+  const auto flags = std::make_shared<ShowFlags>();
+  CLI::App& parser =
+      *program.add_subcommand("show", "Run one case, and show its source, timeline and fix");
+  add_case_argument(parser, flags->name);
+  add_trial_flags(parser, flags->settings);
+  add_delay_flag(parser, flags->settings.delay_us);
+  add_machine_flags(parser, flags->options);
+  return {.parser = &parser, .examples = kExamples, .execute = [flags] { return execute(*flags); }};
+}
+
+}  // namespace gpufault

@@ -1,0 +1,49 @@
+#include "harness/runner/demonstration.h"
+
+#include "harness/runner/interrupt.h"
+
+namespace gpufault {
+namespace {
+
+Demonstration::Outcome run_on(const Target& target, const Demonstration& demonstration,
+                              const CaseInfo& info, TrialSettings settings) {
+  const RunOptions& options = demonstration.options;
+  settings.bound_ms = default_bound_ms(target.inventory.backend);
+  const Plan plan{plan_trial(info, settings, target, options)};
+  check_fault_budget(plan, options.max_faults);
+  const TrialRunner runner{.installation = demonstration.installation,
+                           .catalogue = demonstration.catalogue,
+                           .timeout_s = options.timeout_s};
+  Journal none;
+  RunResult run = empty_result(plan, target);
+  run_plan(
+      plan,
+      {.target = target, .runner = runner, .listener = demonstration.listener, .journal = none},
+      run);
+  return {.run = run, .exit_code = exit_code_of(plan, run)};
+}
+
+// A GPU that fails only after the trial has something to show, and its failure is news.
+bool stopped_before_the_trigger(const RunResult& run) {
+  return !run.complete && interrupt_signal() == 0 &&
+         (run.trials.empty() || run.trials.front().verdict == Verdict::kBroken);
+}
+
+}  // namespace
+
+Demonstration::Outcome Demonstration::run(const CaseInfo& info, const TrialSettings& settings,
+                                          const std::optional<std::string>& gpu_sign) const {
+  const Target target = find_target(installation, options, gpu_sign);
+  note_choice_of_emulator(options, target, listener);
+  Outcome outcome = run_on(target, *this, info, settings);
+  const bool may_fall_back = !options.backend && target.inventory.backend == Backend::kCuda;
+  if (!may_fall_back || !stopped_before_the_trigger(outcome.run)) return outcome;
+
+  listener.note("this machine's GPU cannot be used, so the emulator is: " +
+                (target.gpu_problem ? explain_no_devices(target.inventory)
+                                    : outcome.run.stopped_because.value_or("")));
+  const RunOptions emulated{.backend = Backend::kEmulator, .timeout_s = options.timeout_s};
+  return Demonstration{installation, catalogue, listener, emulated}.run(info, settings, gpu_sign);
+}
+
+}  // namespace gpufault

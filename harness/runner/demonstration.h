@@ -1,0 +1,28 @@
+// One trial, for someone who wants to watch it and not to test a driver.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/runner/suite.h"
+
+namespace gpufault {
+
+struct Demonstration {
+  const Installation& installation;
+  const Catalogue& catalogue;
+  RunListener& listener;
+  RunOptions options;
+
+  struct Outcome {
+    RunResult run;
+    ExitCode exit_code = ExitCode::kAsExpected;
+  };
+
+  // Under the rules of any run. But if no back end was asked for and the GPU cannot run the trial,
+  // the emulator does, and the listener is told why.
+  [[nodiscard]] Outcome run(const CaseInfo& info, const TrialSettings& settings,
+                            const std::optional<std::string>& gpu_sign) const;
+};
+
+}  // namespace gpufault
