@@ -2,9 +2,11 @@
 
 #include "harness/commands/command.h"
 #include "harness/commands/flags.h"
+#include "harness/html/page.h"
 #include "harness/report/documents.h"
 #include "harness/report/terminal.h"
 #include "harness/runner/files.h"
+#include "harness/runner/installation.h"
 #include "harness/runner/recorded_files.h"
 
 namespace gpufault {
@@ -12,11 +14,12 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   gpufault report run.json                     Markdown, on standard output
+  gpufault report a.json b.json --out ab.html  one page: timelines, sources, what changed
   gpufault report run.json --out junit.xml     JUnit, by the file's extension
   gpufault report nodes/*.json --format csv    a row for every trial of every run)";
 
-enum class Format : std::uint8_t { kMarkdown, kJunit, kCsv };
-constexpr auto names_of(Format) { return std::array{"markdown", "junit", "csv"}; }
+enum class Format : std::uint8_t { kMarkdown, kJunit, kCsv, kHtml };
+constexpr auto names_of(Format) { return std::array{"markdown", "junit", "csv", "html"}; }
 
 struct ReportFlags {
   std::vector<std::string> files;
@@ -29,13 +32,19 @@ Format format_of(const ReportFlags& flags) {
   if (!flags.out || flags.out->ends_with(".md")) return Format::kMarkdown;
   if (flags.out->ends_with(".xml")) return Format::kJunit;
   if (flags.out->ends_with(".csv")) return Format::kCsv;
-  throw UsageError("'" + *flags.out + "' does not end in .md, .xml or .csv, so give --format");
+  if (flags.out->ends_with(".html")) return Format::kHtml;
+  throw UsageError("'" + *flags.out +
+                   "' does not end in .html, .md, .xml or .csv, so give --format");
+}
+
+std::string format_html(const std::vector<NamedRun>& runs) {
+  return html::format_page(runs, Installation::of_this_program().read_catalogue());
 }
 
 ExitCode execute(const ReportFlags& flags) {
   if (flags.files.empty()) throw UsageError("report needs a result file");
-  constexpr std::array kWriters{format_markdown, format_junit,
-                                format_csv};  // in the order of Format
+  constexpr std::array kWriters{format_markdown, format_junit, format_csv,
+                                format_html};  // in the order of Format
   const auto write = kWriters.at(static_cast<std::size_t>(format_of(flags)));
   const std::optional<OutputFile> out(flags.out);
   std::vector<NamedRun> runs;
@@ -57,7 +66,7 @@ ExitCode execute(const ReportFlags& flags) {
 Command add_report_command(CLI::App& program) {
   const auto flags = std::make_shared<ReportFlags>();
   CLI::App& parser =
-      *program.add_subcommand("report", "Turn results into Markdown, JUnit XML or CSV");
+      *program.add_subcommand("report", "Turn results into HTML, Markdown, JUnit XML or CSV");
   parser.add_option("FILE", flags->files, "Result files")->type_name("");
   add_value_flag(
       parser, "--format", "NAME",

@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "harness/compare/run_diff.h"
+#include "harness/html/page.h"
 #include "harness/model/anonymize.h"
 #include "harness/model/failure.h"
 #include "harness/report/difference_text.h"
@@ -43,13 +44,15 @@ RunOutputs::RunOutputs(const OutputFlags& flags, const std::vector<std::string>&
     : flags_(flags),
       result_(flags.out.value_or(default_result_name())),
       benchmark_(flags.benchmark_out),
-      junit_(flags.junit) {
+      junit_(flags.junit),
+      html_(flags.html) {
   std::vector<std::filesystem::path> taken;
   if (flags.baseline) {
     keep_selected(baseline_.emplace(read_result_file(*flags.baseline)), patterns);
     taken.emplace_back(*flags.baseline);
   }
-  for (const std::optional<OutputFile>& file : {std::optional(result_), benchmark_, junit_}) {
+  for (const std::optional<OutputFile>& file :
+       {std::optional(result_), benchmark_, junit_, html_}) {
     if (!file) continue;
     if (std::ranges::any_of(taken, [&](const auto& path) { return file->would_replace(path); })) {
       throw UsageError("two flags name the same file, '" + file->path().string() + "'");
@@ -75,6 +78,11 @@ void RunOutputs::save_reports(const RunResult& run, const Installation& installa
   if (junit_) {
     junit_->write(format_junit({{.name = result_.path().filename(), .run = run}}));
     say_saved("JUnit report", *junit_);
+  }
+  if (html_) {
+    html_->write(html::format_page({{.name = result_.path().filename(), .run = run}},
+                                   installation.read_catalogue()));
+    say_saved("HTML report", *html_);
   }
   if (benchmark_ && !run.trials.empty() && interrupt_signal() == 0) {
     benchmark_->write(to_benchmark_json(to_json(run), installation));

@@ -15,6 +15,7 @@ struct OutputFlags {
   std::optional<std::string> out;
   std::optional<std::string> benchmark_out;
   std::optional<std::string> junit;
+  std::optional<std::string> html;
   std::optional<std::string> baseline;
   bool anonymous = false;
 };
@@ -39,6 +40,7 @@ class RunOutputs {
   OutputFile result_;
   std::optional<OutputFile> benchmark_;
   std::optional<OutputFile> junit_;
+  std::optional<OutputFile> html_;
   std::optional<RunResult> baseline_;
 };
 

@@ -84,6 +84,7 @@ void add_session_flags(CLI::App& parser, SessionFlags& flags) {
   add_text_flag(parser, "--baseline", "FILE", "Compare with this earlier result, as diff does",
                 flags.files.baseline);
   add_text_flag(parser, "--junit", "FILE", "Also write JUnit XML", flags.files.junit);
+  add_text_flag(parser, "--html", "FILE", "Also write the HTML report", flags.files.html);
   add_text_flag(parser, "--wrap", "COMMAND",
                 "Run each case under a tool, such as compute-sanitizer", flags.wrap);
   parser.add_flag("--anonymous", flags.files.anonymous,

@@ -1,0 +1,107 @@
+#include "harness/html/matrix.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "harness/compare/run_diff.h"
+#include "harness/html/widgets.h"
+
+namespace gpufault::html {
+namespace {
+
+struct RunColumn {
+  Behaviour behaviour;
+  std::map<std::string, ChangeKind> changes;  // by the trial's label
+  std::vector<std::string> warnings;
+};
+
+std::vector<RunColumn> columns_of(const std::vector<NamedRun>& runs) {
+  std::vector<RunColumn> columns;
+  for (const NamedRun& named : runs) {
+    RunColumn column{.behaviour = behaviour_of(named.run)};
+    if (!columns.empty()) {
+      const Difference difference = compare_behaviour(columns.back().behaviour, column.behaviour);
+      column.warnings = difference.warnings;
+      for (const Change& change : difference.changes) {
+        if (change.kind != ChangeKind::kRace) column.changes.emplace(change.subject, change.kind);
+      }
+    }
+    columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+Markup heading(const NamedRun& named, std::size_t index) {
+  const Environment& environment = named.run.environment;
+  const std::string detail =
+      fmt::format("back end: {}{}{}", name_of(environment.backend),
+                  environment.driver ? ", driver " + *environment.driver : "",
+                  named.run.complete ? "" : ", stopped early");
+  return Tag("th").set("scope", "col")(
+      Tag("div")("CUDA ", environment.runtime.value_or(environment.toolkit).text()),
+      Tag("div", "faint")(detail),
+      Tag("a").set("href", "#" + run_id(index))(named.name.substr(named.name.rfind('/') + 1)));
+}
+
+Markup outcome(const Repeats& repeats) {
+  if (!repeats.ran())
+    return Tag("span").set("title", repeats.skip_reason)(verdict_badge(Verdict::kSkip));
+  Markup ends;
+  for (const auto& [end, count] : repeats.ends) {
+    ends += Tag("div")(repeats.ends.size() > 1 ? fmt::format("{}× ", count) : "", end.text());
+  }
+  return ends;
+}
+
+Markup cell(const RunColumn& column, const std::string& label) {
+  const auto repeats = column.behaviour.trials.find(label);
+  const Markup content = repeats != column.behaviour.trials.end() ? outcome(repeats->second)
+                                                                  : Tag("span", "faint")("not run");
+  const auto change = column.changes.find(label);
+  if (change == column.changes.end()) return Tag("td")(content);
+  return Tag("td", change->second == ChangeKind::kRegression ? "changed bad" : "changed caution")(
+      Tag("strong")("◆ ", name_of(change->second)), Tag("div")(content));
+}
+
+}  // namespace
+
+Markup matrix_section(const std::vector<NamedRun>& runs) {
+  const std::vector<RunColumn> columns = columns_of(runs);
+  Markup headings = Tag("th").set("scope", "col")("Case");
+  Markup warnings;
+  std::set<std::string> labels;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    headings += heading(runs[index], index);
+    for (const auto& [label, repeats] : columns[index].behaviour.trials) labels.insert(label);
+    for (const std::string& warning : columns[index].warnings) {
+      warnings += Tag("p", "notice caution")(runs[index - 1].name, " to ", runs[index].name, ": ",
+                                             warning, ".");
+    }
+  }
+  Markup changed_rows;
+  Markup other_rows;
+  std::size_t changed = 0;
+  for (const std::string& label : labels) {
+    Markup cells = Tag("th").set("scope", "row")(label);
+    for (const RunColumn& column : columns) cells += cell(column, label);
+    const bool has_changed = std::ranges::any_of(
+        columns, [&](const RunColumn& column) { return column.changes.contains(label); });
+    changed += has_changed ? 1 : 0;
+    (has_changed ? changed_rows : other_rows) += Tag("tr")(cells);
+  }
+  return Tag("section").set("id", "matrix")(
+      Tag("h2")("Cases by version"),
+      Tag("p")(fmt::format("{} of {} changed, and come first. ◆ marks a change from the run to the "
+                           "left.",
+                           changed, labels.size())),
+      warnings,
+      scroller("Cases by version",
+               Tag("table", "matrix")(Tag("thead")(Tag("tr")(headings)),
+                                      Tag("tbody")(changed_rows, other_rows)),
+               "tall"));
+}
+
+}  // namespace gpufault::html

@@ -1,0 +1,128 @@
+#include "harness/html/run_section.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/compare/behaviour.h"
+#include "harness/html/case_cards.h"
+#include "harness/html/latency_charts.h"
+#include "harness/html/widgets.h"
+#include "harness/report/run_summary.h"
+
+namespace gpufault::html {
+namespace {
+
+Markup tile(std::size_t count, const Markup& label) {
+  return Tag("li")(Tag("b")(std::to_string(count)), label);
+}
+
+Markup tile(std::size_t count, const char* noun) {
+  return tile(count, all(noun, count == 1 ? "" : "s"));
+}
+
+Markup tiles(const RunResult& run) {
+  Markup list = tile(run.trials.size(), "trial");
+  for (const Verdict verdict : all_of<Verdict>()) {
+    if (const auto count = std::ranges::count(run.trials, verdict, &TrialRecord::verdict))
+      list += tile(count, verdict_badge(verdict));
+  }
+  std::set<std::string> errors;
+  for (const TrialRecord& trial : run.trials) {
+    if (trial.error) errors.insert(trial.error->name);
+  }
+  list += tile(errors.size(), "distinct error");
+  list += tile(std::ranges::count(run.trials, std::optional(true), &TrialRecord::context_lost),
+               "dead context");
+  return Tag("ul", "tiles")(list);
+}
+
+Markup summary(const RunResult& run) {
+  const Environment& environment = run.environment;
+  const bool is_emulated = environment.backend == Backend::kEmulator;
+  return all(Tag("p", is_emulated ? "notice caution" : "notice")(format_backend(run)),
+             run.complete
+                 ? Markup()
+                 : Tag("p", "notice bad")(Tag("strong")("The run stopped early: "),
+                                          run.stopped_because.value_or("no reason was recorded")),
+             tiles(run),
+             Tag("dl", "facts inline")(
+                 fact("Started", run.started), fact("Host", environment.host.value_or("")),
+                 fact("System", environment.os), fact("gpufault", environment.tool_version),
+                 fact("Wrapped in", environment.wrap.value_or(""))));
+}
+
+// Hidden until the script, without which it would do nothing, shows it.
+Markup filter(const RunResult& run) {
+  Markup options = Tag("option").set("value", "")("any");
+  for (const Verdict verdict : all_of<Verdict>()) {
+    if (std::ranges::count(run.trials, verdict, &TrialRecord::verdict) > 0)
+      options += Tag("option")(name_of(verdict));
+  }
+  return Tag("div", "filter")
+      .set("role", "search")
+      .set("hidden")(Tag("label")("Filter ", Tag("input")
+                                                 .set("type", "search")
+                                                 .set("placeholder", "case, family, error or call")
+                                                 .alone()),
+                     Tag("label")("Verdict ", Tag("select")(options)), Tag("output", "faint")());
+}
+
+// The columns of trial_row, between the case and the verdict.
+constexpr std::array kHeadings{"Error",         "Reported by",      "Context",
+                               "Calls between", "Launch to report", "Fault to report",
+                               "Back end"};
+
+const char* column_class(std::size_t column) { return column >= 3 && column <= 5 ? "number" : ""; }
+
+Markup table_row(const TrialRecord& trial, const RunResult& run, const std::string& anchor) {
+  const Row row = trial_row(trial);
+  Markup cells = all(Tag("td", "number faint")(std::to_string(&trial - run.trials.data() + 1)),
+                     Tag("th").set("scope", "row")(Tag("a").set(
+                         "href", "#" + anchor)(label_of(trial.case_name, trial.settings))));
+  cells += Tag("td")(verdict_badge(trial.verdict));
+  for (std::size_t column = 0; column < kHeadings.size(); ++column)
+    cells += Tag("td", column_class(column))(row.at(column + 1).text);
+  const auto info = std::ranges::find(run.cases, trial.case_name, &CaseInfo::name);
+  return Tag("tr")
+      .set("data-card", anchor)
+      .set("data-family", info != run.cases.end() ? info->family : "")
+      .set("data-verdict", name_of(trial.verdict))(cells);
+}
+
+Markup trial_table(const RunResult& run, const Anchors& anchors) {
+  Markup headings = Tag("th", "number").set("scope", "col")("#");
+  for (const char* heading : {"Case", "Verdict"})
+    headings += Tag("th").set("scope", "col")(heading);
+  for (std::size_t column = 0; column < kHeadings.size(); ++column)
+    headings += Tag("th", column_class(column)).set("scope", "col")(kHeadings.at(column));
+  Markup failures;  // first, where they cannot be missed
+  Markup others;
+  for (const TrialRecord& trial : run.trials) {
+    (is_failure(trial.verdict) ? failures : others) +=
+        table_row(trial, run, anchors.at(trial.case_name));
+  }
+  return scroller(
+      "Trials",
+      Tag("table", "trials")(Tag("thead")(Tag("tr")(headings)), Tag("tbody")(failures, others)),
+      "tall");
+}
+
+}  // namespace
+
+Markup run_section(const NamedRun& named, const Catalogue& catalogue, const std::string& id) {
+  const RunResult& run = named.run;
+  const Anchors anchors = anchors_for(run, id);
+  const std::string table_id = id + "-trials";
+  const Markup latency = latency_charts(run);
+  Markup content = all(Tag("h2")(named.name), summary(run));
+  if (!run.trials.empty()) {
+    content += all(Tag("h3").set("id", table_id)("Trials"), filter(run), trial_table(run, anchors),
+                   latency.empty() ? latency : all(Tag("h3")("How late was the report?"), latency),
+                   Tag("h3")("Cases"), case_cards(run, catalogue, anchors, table_id));
+  }
+  return Tag("section", "run").set("id", id)(content);
+}
+
+}  // namespace gpufault::html
