@@ -29,3 +29,8 @@ for release in 9.2 10.0 10.1 10.2 11.0 11.8 12.0 12.4 12.9 13.0 13.2; do
   library=$(find "$runtime" -type f -name 'libcudart.so.*' -print -quit)
   "$folder/bin/gpufault" codes --runtime "$library" --out "$into/tables/cuda-$release.json"
 done
+
+for driver in 575:12.9 595:13.2; do
+  "$folder/bin/gpufault" codes --runtime ".deps/compat-${driver#*:}/cuda-compat/libcuda.so.1" \
+    --out "$into/tables/driver-${driver%:*}.json"
+done
