@@ -1,0 +1,95 @@
+// The kinds of report that `explain` knows, and the decoys that it must pass over. The samples are
+// made up in the shape of real ones, and their answers are model-labelled.
+#include <fstream>
+
+#include "tests/harness/explaining.h"
+
+namespace gpufault {
+namespace {
+
+struct Sample {
+  std::string expected;  // the findings' names in order, with " | " between
+  std::string log;
+};
+
+// A sample starts at "## NAMES". Lines that start with "# " are comments.
+std::vector<Sample> samples_in(const std::string& file) {
+  std::ifstream lines(SOURCE_ROOT "/tests/logs/" + file);
+  std::vector<Sample> samples;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("## ")) {
+      samples.push_back({.expected = line.substr(3)});
+    } else if (!line.starts_with("# ") && !samples.empty()) {
+      samples.back().log += line + "\n";
+    }
+  }
+  return samples;
+}
+
+class LogSamples : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(LogSamples, GiveTheirFindingsInOrder) {
+  const std::vector<Sample> samples = samples_in(GetParam() + std::string(".txt"));
+  ASSERT_THAT(samples, Not(IsEmpty()));
+  for (const auto& [expected, log] : samples) {
+    std::string found;
+    for (const std::string& name : names_in(findings_in(log)))
+      found += (found.empty() ? "" : " | ") + name;
+    EXPECT_EQ(found.empty() ? "nothing" : found, expected) << log;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Explain, LogSamples,
+                         ::testing::Values("words", "numbers", "tools", "layers", "several",
+                                           "decoys"),
+                         [](const auto& file) { return file.param; });
+
+TEST(Explain, ACluePutsItsCauseAndCaseFirst) {
+  const auto first_case = [](const std::string& log) { return findings_in(log).at(0).cases.at(0); };
+  const std::string thread = "k.cu:9: pick: block: [1,0,0], thread: [2,0,0] ";
+  EXPECT_EQ(first_case(thread + "Assertion `label < n_classes` failed."), "assert-bad-label");
+  EXPECT_EQ(first_case(thread + "Assertion `srcIndex < rows` failed."), "assert-embedding-index");
+  EXPECT_EQ(first_case("========= Invalid __shared__ write of size 8 bytes\n"
+                       "=========     Address 0x4 is misaligned\n"),
+            "misaligned-shared");
+  EXPECT_EQ(first_case("cudaHostRegister failed: invalid argument"), "pin-device-memory");
+  EXPECT_EQ(first_case("cannot pin 'CUDAHalfType' only dense CPU tensors can be pinned"),
+            "pin-device-memory");
+  EXPECT_FALSE(findings_in("CUDA error: device-side assert triggered").at(0).causes.at(0).fits_log);
+}
+
+TEST(Explain, FoldsRepeatsAndFollowOnErrors) {
+  std::string log = "step 1\n";
+  for (int thread = 0; thread < 32; ++thread) {
+    log += "k.cu:9: pick: block: [0,0,0], thread: [" + std::to_string(thread) +
+           ",0,0] Assertion `i < n` failed.\n";
+  }
+  log +=
+      "CUBLAS_STATUS_EXECUTION_FAILED\nCUDA error: driver shutting down\n"
+      "NVRM: Xid (PCI:0000:5e:00): 79, GPU has fallen off the bus.\n";
+  const std::vector<Finding> findings = findings_in(log);
+  ASSERT_THAT(names_in(findings),
+              ElementsAre("cudaErrorAssert", "Xid 79", "CUBLAS_STATUS_EXECUTION_FAILED",
+                          "cudaErrorCudartUnloading"));
+  EXPECT_EQ(findings[0].count, 32);
+  EXPECT_THAT(findings[0].lines, ElementsAre(2, 3, 4, 5, 6));
+  EXPECT_EQ(findings[0].last_line, 33);
+  EXPECT_EQ(findings[1].role, Role::kSeparate);
+  EXPECT_EQ(findings[2].role, Role::kFollowOn);
+  EXPECT_EQ(findings[3].role, Role::kFollowOn);
+  const std::string text = format_explanation({findings}, {});
+  EXPECT_THAT(text, HasSubstr("32 times: lines 2, 3, 4, 5, 6 ... 33"));
+  EXPECT_THAT(text, HasSubstr("The hardware's, and not the program's"));
+  EXPECT_THAT(text, HasSubstr("Follow-on   CUBLAS_STATUS_EXECUTION_FAILED, line 34"));
+}
+
+TEST(Explain, AnErrorThatTheProgramLongSurvivedIsNotTheRoot) {
+  const std::string retry = "CUDA error: out of memory\n";
+  const std::string fault = "CUDA error: an illegal memory access was encountered\n";
+  EXPECT_EQ(findings_in(retry + fault).at(0).name, "cudaErrorMemoryAllocation");
+  EXPECT_EQ(findings_in(retry + std::string(1000, '\n') + fault).at(0).name,
+            "cudaErrorIllegalAddress");
+}
+
+}  // namespace
+}  // namespace gpufault
