@@ -1,0 +1,48 @@
+// The facts about a machine that `doctor` judges. Only children load CUDA, and none makes a
+// context.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/inspect/driver_library.h"
+#include "harness/runner/installation.h"
+#include "harness/runner/process.h"
+
+namespace gpufault {
+
+// What the operating system shows. All empty for an emulated machine.
+struct HostFacts {
+  std::optional<std::string> gpu_sign;
+  std::optional<std::string> kernel_module;  // its build
+  std::vector<std::string> closed_nodes;     // in /dev, which this user may not open
+  bool wsl = false;
+  bool mps = false;
+};
+
+struct Examination {
+  Backend backend = Backend::kCuda;  // the one that was asked for
+  HostFacts host;
+  Variables variables;
+  std::optional<DriverLibrary> library;
+  std::optional<Inventory> inventory;
+  std::optional<std::string> failure;  // how a child crashed or hung
+  // With CUDA_VISIBLE_DEVICES unset, where it is set.
+  std::optional<std::vector<Device>> all_devices;
+
+  [[nodiscard]] std::optional<std::string> variable(const std::string& name) const;
+  [[nodiscard]] const std::vector<Device>& devices() const;
+  [[nodiscard]] bool is_emulated() const;
+};
+
+// `root` is "/" except in tests.
+HostFacts examine_host(const std::vector<Device>& devices, const Variables& variables,
+                       const std::filesystem::path& root);
+
+Examination examine(const Installation& installation, Backend backend,
+                    std::chrono::duration<double> patience);
+
+}  // namespace gpufault
