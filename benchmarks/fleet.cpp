@@ -1,9 +1,5 @@
 // `gpufault diff` on a fleet of full runs: its time and memory, and how they grow.
-#include <sys/resource.h>
-#include <sys/wait.h>
-
-#include <chrono>
-
+#include "benchmarks/child_cost.h"
 #include "benchmarks/targets.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
@@ -13,32 +9,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Cost {
-  double seconds;
-  double peak_megabytes;
-};
-
-// wait4 gives this child's own peak, which the runner's processes have no use for.
 Cost diff_of(const fs::path& folder, int runs) {
   std::vector<std::string> words{GPUFAULT_PROGRAM, "diff"};
   for (int run = 0; run < runs; ++run) words.push_back(folder / std::to_string(run));
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  const auto start = std::chrono::steady_clock::now();
-  std::fflush(stdout);
-  const pid_t child = fork();
-  if (child == 0) {
-    if (std::freopen("/dev/null", "w", stdout) != nullptr)
-      execv(GPUFAULT_PROGRAM, arguments.data());
-    _exit(EXIT_FAILURE);
-  }
-  int status = -1;
-  rusage usage{};
-  wait4(child, &status, 0, &usage);
-  if (status != 0) throw std::runtime_error("gpufault diff failed");
-  return {
-      .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
-      .peak_megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
+  return cost_of(words);
 }
 
 void fleet_diff_of_1000_runs(benchmark::State& state) {

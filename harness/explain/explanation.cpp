@@ -14,7 +14,7 @@ namespace {
 // other.
 std::string shortened(const std::string& text) {
   constexpr std::size_t kEnd = 120;
-  if (text.size() <= 2 * kEnd + 40) return text;
+  if (text.size() <= (2 * kEnd) + 40) return text;
   const auto whole_character = [&](std::size_t at) {
     while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80) --at;
     return at;

@@ -19,8 +19,16 @@ class KeywordFilter {
   [[nodiscard]] std::size_t find(std::string_view text, std::size_t from = 0) const;
 
  private:
-  std::vector<std::uint16_t> group_of_hash_;      // of a keyword's first four bytes; 0 for none
-  std::vector<std::vector<std::string>> groups_;  // the keywords that share a hash
+  struct Keyword {
+    std::string text;
+    std::uint64_t start;  // its first eight bytes, which reject most near misses at once
+    std::uint64_t mask;
+  };
+
+  [[nodiscard]] bool starts_keyword(std::string_view text, std::uint8_t group) const;
+
+  std::vector<std::uint8_t> group_of_hash_;   // of a keyword's first four bytes; 0 for none
+  std::vector<std::vector<Keyword>> groups_;  // the keywords that share a hash
 };
 
 }  // namespace gpufault

@@ -57,20 +57,31 @@ bool is_echo(std::string_view line) {
   return echo.is_in(line);
 }
 
+std::vector<std::string> joined(std::vector<std::string> first,
+                                const std::vector<std::string>& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+std::vector<std::string> phrases_of(const Messages& messages) {
+  return joined(messages.keywords(), keywords_of_forms());
+}
+
 }  // namespace
 
+LineReader::LineReader(const ErrorIndex& index)
+    : index_(&index), messages_(index), phrases_(phrases_of(messages_)) {}
+
 std::vector<std::string> LineReader::keywords() const {
-  std::vector<std::string> all{"error",        "fail",    "returned",  "returns",   "cudasuccess",
-                               "cuda_success", "cudaerr", " err:",     " err=",     "return value",
-                               "cuda err",     "cuinit",  "with code", "exception", "cudastatus",
-                               "cuda status",  "curesult"};
-  for (const auto& more : {messages_.keywords(), keywords_of_forms()})
-    all.insert(all.end(), more.begin(), more.end());
-  return all;
+  return joined(phrases_of(messages_),
+                {"error", " err:", " err=", "fail", "exception", "returned", "returns",
+                 "return value", "with code", "cudaerr", "cuda err", "cudasuccess", "cuda_success",
+                 "cudastatus", "cuda status", "curesult", "cuinit"});
 }
 
 void LineReader::read(std::string_view raw_line, std::int64_t number) {
   const Line line{.text = plain_text(raw_line), .number = number};
+  if (phrases_.find(line.text) == std::string::npos && !may_be_about_cuda(line.text)) return;
   if (access_report_ && number > access_report_->number + kAccessReportReach) close_access_report();
   if (is_foreign(line.text)) return;
   const auto add = [&](const Sighting& sighting) { tallies_.add(sighting, number, line.text); };

@@ -14,7 +14,7 @@ namespace gpufault {
 
 class LineReader {
  public:
-  explicit LineReader(const ErrorIndex& index) : index_(&index), messages_(index) {}
+  explicit LineReader(const ErrorIndex& index);
 
   // Only lines that hold one of these need be read.
   [[nodiscard]] std::vector<std::string> keywords() const;
@@ -34,6 +34,7 @@ class LineReader {
 
   const ErrorIndex* index_;
   Messages messages_;
+  KeywordFilter phrases_;
   Tallies tallies_;
   std::optional<std::int64_t> last_blame_;  // the last line that blamed CUDA and named no error
   std::optional<Line> access_report_;       // compute-sanitizer's, until it says what was wrong

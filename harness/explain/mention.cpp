@@ -4,6 +4,13 @@
 
 namespace gpufault {
 
+bool may_be_about_cuda(std::string_view line) {
+  static const Pattern word(
+      R"(cu[A-Z]|(?i:cuda(?:$|[^:]|:\D)|cu(?:dnn|fft|rand|solver|sparse|py|result)|\.cu|gpu|kernel)"
+      R"(|nccl|nvidia|nvrtc|blas|optix|thrust|triton))");
+  return word.is_in(line);
+}
+
 Mention mention_of_cuda(std::string_view line) {
   static const Pattern blamed(
       // CUDA runtime error, CUDADriverError, cuda_check failed

@@ -14,6 +14,9 @@ enum class Mention : std::uint8_t {
   kBlamed,  // "CUDA error", or one of CUDA's calls
 };
 
+// A quick look, for the many lines that say "error" of something else.
+bool may_be_about_cuda(std::string_view line);
+
 Mention mention_of_cuda(std::string_view line);
 
 // A line from another vendor's runtime, which borrows CUDA's words, or from a compiler.

@@ -8,6 +8,11 @@
 namespace gpufault {
 namespace {
 
+bool may_change(char letter) {
+  return letter == '#' || letter == '\\' || letter == '^' ||
+         static_cast<signed char>(letter) <= ' ';
+}
+
 // The length of the control sequence that starts `text`, or 0. Syslog, JSON and `cat -v` each
 // spell the escape in their own way.
 std::size_t escape_length(std::string_view text) {
@@ -57,15 +62,19 @@ std::string plain_text(std::string_view line) {
   std::string plain;
   plain.reserve(line.size());
   while (!line.empty()) {
+    const auto ordinary = std::ranges::find_if(line, may_change) - line.begin();
+    plain += line.substr(0, ordinary);
+    line.remove_prefix(ordinary);
+    if (line.empty()) break;
     const char letter = line.front();
     std::size_t used = 0;
-    if (letter == '\x1b' || letter == '#' || letter == '\\' || letter == '^') {
-      used = escape_length(line);
-    } else if (static_cast<unsigned char>(letter) >= 0x80) {
+    if (static_cast<unsigned char>(letter) >= 0x80) {
       used = append_lookalike(line, plain);
     } else if (letter == ' ' || letter == '\t') {
       if (!plain.ends_with(' ')) plain += ' ';
       used = 1;
+    } else {
+      used = escape_length(line);
     }
     if (used == 0) plain += letter;
     line.remove_prefix(std::max<std::size_t>(used, 1));

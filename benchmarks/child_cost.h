@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace gpufault {
+
+struct Cost {
+  double seconds;
+  double peak_megabytes;
+};
+
+// Runs a command that must succeed. wait4 gives this child's own peak, which the runner's
+// processes have no use for.
+inline Cost cost_of(std::vector<std::string> words, const std::string& output = "/dev/null") {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  const auto start = std::chrono::steady_clock::now();
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    if (std::freopen(output.c_str(), "w", stdout) != nullptr)
+      execvp(words.front().c_str(), arguments.data());
+    _exit(EXIT_FAILURE);
+  }
+  int status = -1;
+  rusage usage{};
+  wait4(child, &status, 0, &usage);
+  if (status != 0) throw std::runtime_error(words.at(0) + " " + words.at(1) + " failed");
+  return {
+      .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+      .peak_megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
+}
+
+}  // namespace gpufault
