@@ -5,16 +5,19 @@
 #include "harness/model/json_fields.h"
 
 namespace gpufault {
+namespace {
 
 struct JudgedDevice {
   Device device;
   DeviceCode code;
 };
 
-static void fields(JudgedDevice& judged, auto& field) {
-  fields(judged.device, field);
+void fields(JudgedDevice& judged, auto& field) {
+  gpufault::fields(judged.device, field);
   field("code", judged.code);
 }
+
+}  // namespace
 
 static void fields(Visibility& visibility, auto& field) {
   field("list", visibility.list);

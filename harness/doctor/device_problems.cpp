@@ -71,7 +71,7 @@ std::optional<Problem> visibility_problem(const Examination& facts) {
   const std::string remedy =
       "Unset it, or list each device once, with commas, by UUID or by its number" +
       (facts.all_devices ? fmt::format(" from 0 to {}.", std::ssize(*facts.all_devices) - 1) : ".");
-  if (facts.devices().empty() && (facts.all_devices || visibility->list.empty())) {
+  if (facts.hides_all_devices() || (facts.devices().empty() && visibility->list.empty())) {
     return Problem{.id = "all-devices-hidden",
                    .what = "CUDA_VISIBLE_DEVICES='" + visibility->list + "' hides every GPU.",
                    .remedy = remedy};

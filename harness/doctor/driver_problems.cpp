@@ -121,8 +121,7 @@ std::vector<Problem> driver_problems(const Examination& facts) {
                 .remedy = "Check LD_PRELOAD and the installation's lib/ folder."});
   }
   add(version_problem(facts, inventory));
-  // With devices behind it, an empty list is CUDA_VISIBLE_DEVICES' doing.
-  if (!inventory.devices.empty() || facts.all_devices) return problems;
+  if (!inventory.devices.empty() || facts.hides_all_devices()) return problems;
   add(module_problem(facts.host, inventory));
   if (!facts.host.gpu_sign && !facts.host.kernel_module && !facts.is_emulated()) {
     add(Problem{.id = "no-gpu",

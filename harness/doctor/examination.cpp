@@ -58,6 +58,12 @@ bool Examination::is_emulated() const {
   return (inventory ? inventory->backend : backend) == Backend::kEmulator;
 }
 
+bool Examination::hides_all_devices() const {
+  if (!all_devices || !inventory || !inventory->error) return false;
+  const std::string& name = inventory->error->name;  // a repeated entry may give the second
+  return name == "cudaErrorNoDevice" || name == "cudaErrorInvalidDevice";
+}
+
 HostFacts examine_host(const std::vector<Device>& devices, const Variables& variables,
                        const std::filesystem::path& root) {
   // Given no library's build to fall back on, `driver` is the kernel module's.

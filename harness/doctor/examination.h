@@ -36,6 +36,8 @@ struct Examination {
   [[nodiscard]] std::optional<std::string> variable(const std::string& name) const;
   [[nodiscard]] const std::vector<Device>& devices() const;
   [[nodiscard]] bool is_emulated() const;
+  // Whether there are GPUs, and CUDA_VISIBLE_DEVICES alone is why CUDA lists none.
+  [[nodiscard]] bool hides_all_devices() const;
 };
 
 // `root` is "/" except in tests.

@@ -22,7 +22,7 @@ std::optional<Visibility> visibility_of(const Examination& facts) {
     ++ordinal;
   }
   // Where CUDA does not start at all, the list is not to blame.
-  if (visible.empty() && !facts.all_devices) return visibility;
+  if (visible.empty() && !facts.hides_all_devices()) return visibility;
   std::istringstream entries(*list);
   std::size_t place = 0;
   for (std::string entry; std::getline(entries, entry, ','); ++place) {

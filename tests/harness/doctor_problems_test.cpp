@@ -52,6 +52,16 @@ TEST_F(DescribedMachine, BlamesTheRightLayerWhenCudaDoesNotStart) {
   EXPECT_THAT(problems(), ElementsAre("no-kernel-module"));
 }
 
+TEST_F(DescribedMachine, DoesNotBlameVisibleDevicesForABrokenGpuThatItNames) {
+  const std::vector<Device> all = inventory.devices;
+  variables["CUDA_VISIBLE_DEVICES"] = "0";
+  fail_to_start({"cudaErrorUnknown", 999});
+  Examination broken = facts();
+  broken.all_devices = all;
+  ASSERT_EQ(find_problems(broken).size(), 1U);
+  EXPECT_EQ(find_problems(broken).at(0).id, "cuda-does-not-start");
+}
+
 TEST_F(DescribedMachine, FindsCodeForEachGeneration) {
   const auto code = [&](Version capability) {
     return code_for({.compute_capability = capability}, facts(), "compute_75,sm_75,sm_80,sm_100");

@@ -31,6 +31,8 @@ class Doctor : public Rig {
     return examine(status, {"--backend", "emulator"});
   }
 
+  void check_compat_driver(const std::string& release);
+
   void replace_inspector(const std::string& script) {
     mock_gpus({});
     fs::remove(root / layout::kLocateDriver);
@@ -71,10 +73,7 @@ TEST_F(Doctor, TellsADriverThatDoesNotLoadFromNone) {
 }
 
 // scripts/record-without-gpu.sh unpacks these drivers.
-class DoctorWithCompatDriver : public Doctor, public ::testing::WithParamInterface<const char*> {};
-
-TEST_P(DoctorWithCompatDriver, SaysWhetherItFitsTheRuntime) {
-  const std::string release = GetParam();
+void Doctor::check_compat_driver(const std::string& release) {
   const fs::path folder = SOURCE_ROOT "/.deps/compat-" + release + "/cuda-compat";
   if (!fs::exists(folder)) GTEST_SKIP() << "needs conda-forge's cuda-compat in " << folder;
   if (geteuid() == 0) GTEST_SKIP() << "loaded by root, libcuda creates /dev/nvidiactl";
@@ -99,7 +98,8 @@ TEST_P(DoctorWithCompatDriver, SaysWhetherItFitsTheRuntime) {
       0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Real, DoctorWithCompatDriver, ::testing::Values("12.9", "13.2"));
+TEST_F(Doctor, SaysWhetherRealDriver575FitsTheRuntime) { check_compat_driver("12.9"); }
+TEST_F(Doctor, SaysWhetherRealDriver595FitsTheRuntime) { check_compat_driver("13.2"); }
 
 TEST_F(Doctor, ShowsTheEmulatorsPeerMatrixAndSaysThatItIsEmulated) {
   const Json report = examine_emulator();
