@@ -5,6 +5,7 @@
 #include "harness/commands/command.h"
 #include "harness/explain/explanation.h"
 #include "harness/explain/input.h"
+#include "harness/explain/numbers.h"
 #include "harness/runner/installation.h"
 #include "harness/wire/layout.h"
 
@@ -24,6 +25,15 @@ struct ExplainFlags {
   bool json = false;
 };
 
+// Someone who types 79 may have read it in the kernel log.
+std::string xid_hint(const std::vector<std::string>& input) {
+  const auto number = input.size() == 1 ? parse_code(input.front()) : std::nullopt;
+  if (!number) return "";
+  const std::string xid = std::to_string(*number);
+  if (advice_for({.kind = FindingKind::kXid, .name = "Xid " + xid}).subjects == "*") return "";
+  return "\nIf this is an Xid from the kernel log, ask: gpufault explain xid " + xid + "\n";
+}
+
 ExitCode execute(const ExplainFlags& flags) {
   const Installation installation = Installation::of_this_program();
   const ErrorIndex index = ErrorIndex::of_folder(installation.root / layout::kTables);
@@ -35,11 +45,11 @@ ExitCode execute(const ExplainFlags& flags) {
   const bool has_found = !explanation.findings.empty();
   if (flags.json) {
     print_or_throw(to_json(explanation));
-  } else if (has_found) {
-    print_or_throw(format_explanation(explanation, Terminal::of(stdout)));
   } else {
-    print_or_throw("Found no CUDA error, Xid or library status in " + printable(reading.source) +
-                   ".\n");
+    print_or_throw((has_found ? format_explanation(explanation, Terminal::of(stdout))
+                              : "Found no CUDA error, Xid or library status in " +
+                                    printable(reading.source) + ".\n") +
+                   xid_hint(flags.input));
   }
   return has_found ? ExitCode::kAsExpected : ExitCode::kUnexpected;
 }

@@ -125,6 +125,11 @@ TEST_F(ExplainCommand, TakesAFileStandardInputTextOrACode) {
   }
 }
 
+TEST_F(ExplainCommand, PointsOutANumberThatIsAlsoAnXid) {
+  EXPECT_THAT(gpufault({"explain", "79"}).output, HasSubstr("gpufault explain xid 79"));
+  EXPECT_THAT(gpufault({"explain", "101"}).output, Not(HasSubstr("xid")));
+}
+
 TEST_F(ExplainCommand, FindingNothingIsAnEmptyListAndStatus1) {
   for (const char* text : {"all went well", "/dev/null", "12345"}) {
     const ProcessResult result = gpufault({"explain", "--json", text});
