@@ -11,6 +11,8 @@ endif()
 include(cmake/Toolkit.cmake)
 include(cmake/Options.cmake)
 include(cmake/Layout.cmake)
+include(cmake/Embed.cmake)
+include(cmake/Re2.cmake)
 
 find_package(benchmark 1.6 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)

@@ -13,7 +13,7 @@ gpufault := build/bin/gpufault
 .NOTPARALLEL:
 
 run: suite
-	@$(gpufault) run --backend $(BACKEND) $(ARGS)
+	@$(gpufault) run --backend $(BACKEND) --html gpufault-report.html $(ARGS)
 
 test: build
 	@$(with_tools) ctest --preset default --parallel "$$(nproc)"

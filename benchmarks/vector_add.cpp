@@ -52,8 +52,8 @@ void emulated_vector_add(benchmark::State& state) {
     state.counters["plain_ms"] = 1000 * plain;
     state.counters["emulated_ms"] = 1000 * emulated;
     state.counters["ratio"] = emulated / plain;
-    judge_target(state,
-                 std::equal(expected.begin(), expected.end(), sum) && emulated <= 40 * plain);
+    judge_target(state, std::equal(expected.begin(), expected.end(), sum) && emulated <= 40 * plain,
+                 "right, and within 40x of the plain loop");
   }
 }
 

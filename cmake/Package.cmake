@@ -4,7 +4,6 @@ install(FILES README.md DESTINATION share/doc/gpufault)
 install(DIRECTORY docs DESTINATION share/doc/gpufault)
 install(FILES results/result.schema.json DESTINATION share/gpufault)
 
-install(DIRECTORY results/tables DESTINATION share/gpufault)
 install(PROGRAMS scripts/gpufault.sbatch DESTINATION share/gpufault)
 
 set(toolkit_version ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR})

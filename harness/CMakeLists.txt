@@ -12,22 +12,51 @@ gpufault_folder_library(probe gpufault_cudart gpufault_portable gpufault_portabl
 gpufault_folder_library(model fmt::fmt-header-only)
 gpufault_folder_library(compare gpufault_model)
 gpufault_folder_library(runner gpufault_compare)
-gpufault_folder_library(report gpufault_compare)
+gpufault_folder_library(source gpufault_model)
+gpufault_folder_library(report gpufault_compare gpufault_source)
+gpufault_folder_library(html gpufault_report)
 gpufault_folder_library(emulate gpufault_runner gpufault_report)
-target_link_libraries(gpufault_emulate PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(gpufault_emulate PRIVATE
-  GPUFAULT_RUNTIME="${gpufault_runtime_soname}" GPUFAULT_NVCC="${CMAKE_CUDA_COMPILER}")
-target_link_libraries(gpufault_model PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(gpufault_compare PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(gpufault_runner PUBLIC GPUFAULT_VERSION="${PROJECT_VERSION}")
+gpufault_folder_library(explain gpufault_runner gpufault_report gpufault_re2)
+gpufault_folder_library(doctor gpufault_runner gpufault_report)
+foreach(part IN ITEMS model compare emulate explain doctor)
+  target_link_libraries(gpufault_${part} PRIVATE nlohmann_json::nlohmann_json)
+endforeach()
+target_compile_definitions(gpufault_runner PUBLIC
+  GPUFAULT_VERSION="${PROJECT_VERSION}" GPUFAULT_RUNTIME="${gpufault_runtime_soname}")
+target_compile_definitions(gpufault_doctor PRIVATE GPUFAULT_DEVICE_CODE="${device_code}")
+
+gpufault_embed(gpufault_html page_style.h kPageStyle html/page.css)
+gpufault_embed(gpufault_html page_script.h kPageScript html/page.js)
+# What an exported case may use, each file before those that need it.
+gpufault_embed(gpufault_source export_support.h kExportSupport
+  source/support/checks.cuh source/support/worker_process.cuh probe/bytes.h probe/device_array.h
+  probe/streams.h probe/streams.cpp probe/texture_image.h probe/unmapped.h probe/libraries.h
+  probe/marker.h)
+
+# Everything below the commands.
+add_library(gpufault_parts INTERFACE)
+target_link_libraries(gpufault_parts INTERFACE gpufault_html gpufault_emulate gpufault_explain gpufault_doctor)
 
 # The program itself never links CUDA.
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(gpufault ${command_sources})
-target_link_libraries(gpufault PRIVATE gpufault_runner gpufault_report gpufault_portable CLI11::CLI11)
-target_compile_definitions(gpufault PRIVATE GPUFAULT_RUNTIME="${gpufault_runtime_soname}")
-target_link_libraries(gpufault PRIVATE gpufault_emulate)
-gpufault_place(gpufault bin)
+target_link_libraries(gpufault PRIVATE gpufault_parts gpufault_portable CLI11::CLI11)
+gpufault_place_with_re2(gpufault bin)
+
+file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/tables/*.json")
+foreach(table IN LISTS tables)
+  cmake_path(GET table FILENAME file)
+  gpufault_bundle("${table}" share/gpufault/tables/${file})
+endforeach()
+
+# For `emulate`, since set-up may have installed a compiler that is not on PATH. It is not installed.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/share/gpufault/compilers"
+     CONTENT "${CMAKE_CUDA_COMPILER}\n${CMAKE_CXX_COMPILER}\n")
+
+add_executable(locate-driver inspect/locate_driver.cpp)
+target_link_libraries(locate-driver PRIVATE gpufault_model gpufault_portable nlohmann_json::nlohmann_json)
+gpufault_place(locate-driver libexec/gpufault)
+add_dependencies(gpufault locate-driver)
 
 add_executable(inspect inspect/inspect.cpp)
 target_link_libraries(inspect PRIVATE gpufault_model gpufault_cudart gpufault_portable)

@@ -14,12 +14,13 @@ libraries=(
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/format.h
   nlohmann-json3-dev:nlohmann/json.hpp
+  libre2-dev:re2/re2.h
   libgtest-dev:gtest/gtest.h
   libgmock-dev:gmock/gmock.h
   rapidjson-dev:rapidjson/schema.h
 )
 # Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
-conda_tools=(gxx=12 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json gtest gmock rapidjson)
+conda_tools=(gxx=12 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json re2 gtest gmock rapidjson)
 
 at_least() { # at_least MINIMUM VERSION
   printf '%s\n' "$1" "$2" | sort --check=quiet --version-sort

@@ -24,7 +24,9 @@ target_link_libraries(misbehaving-case PRIVATE gpufault_probe)
 add_executable(mock-gpu-case children/mock_gpu_case.cpp)
 target_link_libraries(mock-gpu-case PRIVATE gpufault_options)
 
-gpufault_test_program(harness-tests harness gpufault_emulate)
+gpufault_test_program(harness-tests harness gpufault_parts)
+set_source_files_properties(harness/export_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "NVCC=\"${CMAKE_CUDA_COMPILER}\";NVCC_HOST_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 add_dependencies(harness-tests suite misbehaving-case mock-gpu-case mistakes)
 
 add_executable(mistakes children/mistakes.cu)
@@ -38,14 +40,13 @@ target_compile_options(emulator-tests PRIVATE
 
 include(cases.cmake)
 
-# For tests that compile as a user would, and with this build's compilers.
-set(compiler_variables "CUDACXX=${CMAKE_CUDA_COMPILER};CUDAHOSTCXX=${CMAKE_CXX_COMPILER}")
 add_subdirectory(course)
-add_test(NAME script.tutorial COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/tutorial.sh"
-         "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
-set_tests_properties(script.tutorial PROPERTIES LABELS script TIMEOUT 600 ENVIRONMENT "${compiler_variables}")
 
-foreach(script IN ITEMS machine_code package setup)
+add_test(NAME browser.report_page COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/browser/report_page.sh"
+         "${PROJECT_BINARY_DIR}")
+set_tests_properties(browser.report_page PROPERTIES LABELS browser SKIP_RETURN_CODE 77 TIMEOUT 300)
+
+foreach(script IN ITEMS machine_code package setup tutorial)
   add_test(NAME script.${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh"
            "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${CMAKE_CPACK_COMMAND}")
   set_tests_properties(script.${script} PROPERTIES LABELS script SKIP_RETURN_CODE 77 TIMEOUT 600)

@@ -20,6 +20,10 @@ Command add_costs_command(CLI::App& program);
 Command add_diff_command(CLI::App& program);
 Command add_report_command(CLI::App& program);
 Command add_codes_command(CLI::App& program);
+Command add_show_command(CLI::App& program);
+Command add_export_command(CLI::App& program);
 Command add_emulate_command(CLI::App& program);
+Command add_explain_command(CLI::App& program);
+Command add_doctor_command(CLI::App& program);
 
 }  // namespace gpufault

@@ -12,10 +12,12 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   gpufault run                    trigger every failure, and save the result
-  gpufault run assert-bad-label   just one
-  gpufault list                   what there is
+  gpufault show assert-bad-label  why its error appears at the wrong line
+  gpufault emulate add.cu         your own program, with no GPU
   gpufault latency                how late a fault is reported
   gpufault diff old.json new.json what changed between two runs
+  gpufault explain train.log      the cause of the CUDA error in a log
+  gpufault doctor                 what is wrong with this machine's CUDA
   gpufault run --help             a command's flags)";
 
 // Otherwise a file that we open could take a closed stream's number, and receive its text.
@@ -32,10 +34,11 @@ ExitCode dispatch(int count, char** arguments) {
                    "gpufault");
   program.set_version_flag("--version", "gpufault " GPUFAULT_VERSION);
   program.require_subcommand(0, 1);
-  const std::array commands{add_run_command(program),     add_list_command(program),
-                            add_latency_command(program), add_costs_command(program),
-                            add_diff_command(program),    add_report_command(program),
-                            add_codes_command(program),   add_emulate_command(program)};
+  const std::array commands{
+      add_run_command(program),    add_list_command(program),    add_show_command(program),
+      add_export_command(program), add_emulate_command(program), add_latency_command(program),
+      add_costs_command(program),  add_diff_command(program),    add_report_command(program),
+      add_codes_command(program),  add_explain_command(program), add_doctor_command(program)};
   const auto help = [&] {
     const auto named = std::ranges::find_if(commands, is_named);
     return program.help() + (named != commands.end() ? named->examples : kExamples) + "\n";

@@ -20,13 +20,14 @@ namespace fs = std::filesystem;
 // launch succeed every time.
 constexpr const char* kReportDelayUs = "50000";
 
-std::string program_for(const EmulationRequest& request, const fs::path& folder) {
+std::string program_for(const EmulationRequest& request, const fs::path& folder,
+                        const Installation& installation) {
   const std::string& name = request.command.front();
   std::error_code unreadable;
   if (name.ends_with(".cu")) {
     if (!fs::is_regular_file(name, unreadable)) throw UsageError("there is no file '" + name + "'");
     const fs::path program = folder / "program";
-    compile_for_emulator(name, request.nvcc_flags, program);
+    compile_for_emulator(name, request.nvcc_flags, program, installation);
     return program;
   }
   if (!request.nvcc_flags.empty())
@@ -59,7 +60,7 @@ Variables variables_for(const std::string& emulator, bool is_strict,
 void emulate(const EmulationRequest& request, const Installation& installation,
              const std::function<void(const Emulation&)>& report) {
   const TemporaryFolder folder;
-  const std::string program = program_for(request, folder.path());
+  const std::string program = program_for(request, folder.path(), installation);
   Variables variables =
       variables_for(emulator_for(program, installation), request.is_strict, installation);
   const fs::path log = folder.path() / "findings";

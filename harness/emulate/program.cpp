@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 #include <string_view>
 
 #include "harness/emulate/foreground.h"
@@ -52,9 +53,10 @@ bool chooses_architecture(const std::string& flag) {
          flag.starts_with("-gencode") || flag.starts_with("--generate-code");
 }
 
-std::vector<std::string> nvcc_command(const fs::path& source, const std::vector<std::string>& flags,
+std::vector<std::string> nvcc_command(std::vector<std::string> command, const fs::path& source,
+                                      const std::vector<std::string>& flags,
                                       const fs::path& program) {
-  std::vector<std::string> command{find_nvcc(), "-cudart=shared", "--no-compress", "-g"};
+  command.insert(command.end(), {"-cudart=shared", "--no-compress", "-g"});
   if (std::ranges::none_of(flags, chooses_architecture)) command.emplace_back("-arch=compute_75");
   // -G has line information of its own.
   if (std::ranges::none_of(flags, [](const std::string& flag) {
@@ -86,16 +88,23 @@ fs::path safe_name_for(const fs::path& source, const fs::path& folder) {
 
 }  // namespace
 
-fs::path find_nvcc() {
+std::vector<std::string> find_nvcc(const Installation& installation) {
   Variables variables = inherited_variables();
+  const auto with_host = [](const std::string& nvcc, const std::string& host) {
+    return host.empty() ? std::vector{nvcc} : std::vector{nvcc, "-ccbin=" + host};
+  };
   if (const std::string& chosen = variables["CUDACXX"]; !chosen.empty()) {
-    if (const auto found = find_program(chosen)) return *found;
+    if (const auto found = find_program(chosen)) return with_host(*found, variables["CUDAHOSTCXX"]);
     throw UsageError("CUDACXX names '" + chosen + "', which is no program");
   }
-  for (const std::string& name :
-       {std::string("nvcc"), std::string(GPUFAULT_NVCC), variables["CUDA_HOME"] + "/bin/nvcc",
-        std::string("/usr/local/cuda/bin/nvcc")}) {
-    if (const auto found = find_program(name)) return *found;
+  std::istringstream builders(read_file_if_present(installation.root / layout::kCompilers));
+  if (std::string nvcc, host;
+      std::getline(builders, nvcc) && std::getline(builders, host) && is_program(nvcc)) {
+    return with_host(nvcc, host);
+  }
+  for (const std::string& name : {std::string("nvcc"), variables["CUDA_HOME"] + "/bin/nvcc",
+                                  std::string("/usr/local/cuda/bin/nvcc")}) {
+    if (const auto found = find_program(name)) return with_host(*found, variables["CUDAHOSTCXX"]);
   }
   throw UsageError(
       "a .cu file needs nvcc, and there is none on PATH. Install the CUDA toolkit (it needs no GPU "
@@ -103,16 +112,15 @@ fs::path find_nvcc() {
 }
 
 void compile_for_emulator(const fs::path& source, const std::vector<std::string>& flags,
-                          const fs::path& program) {
+                          const fs::path& program, const Installation& installation) {
   constexpr std::chrono::minutes kPatience{30};
   const fs::path folder = program.parent_path();
-  ProcessSpec spec{.arguments = nvcc_command(safe_name_for(source, folder), flags, program),
+  ProcessSpec spec{.arguments = nvcc_command(find_nvcc(installation), safe_name_for(source, folder),
+                                             flags, program),
                    .timeout = kPatience};
   spec.arguments.push_back("-I" + (folder / "include").string());
   spec.variables["TMPDIR"] = folder;  // so that an interrupted nvcc leaves nothing
-  if (const std::string& host = spec.variables["CUDAHOSTCXX"]; !host.empty()) {
-    spec.arguments.push_back("-ccbin=" + host);
-  }
+
   const ProcessResult compiled = run_process(spec);
   if (!compiled.succeeded()) refuse_library_named_in(compiled.output, source);
   pass_on(compiled.output);

@@ -9,14 +9,14 @@
 
 namespace gpufault {
 
-// The nvcc that CUDACXX names, or else the one on PATH, the one that built gpufault, or the one in
-// CUDA_HOME or /usr/local/cuda.
-std::filesystem::path find_nvcc();
+// The start of a command: the nvcc that CUDACXX names, or else this build tree's own, or the one on
+// PATH, in CUDA_HOME or in /usr/local/cuda.
+std::vector<std::string> find_nvcc(const Installation& installation);
 
 // The compiler's messages go to standard error.
 void compile_for_emulator(const std::filesystem::path& source,
                           const std::vector<std::string>& flags,
-                          const std::filesystem::path& program);
+                          const std::filesystem::path& program, const Installation& installation);
 
 // The file name of the emulator that stands in for the program's runtime.
 std::string emulator_for(const std::filesystem::path& program, const Installation& installation);

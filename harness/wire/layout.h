@@ -8,10 +8,14 @@ namespace gpufault::layout {
 inline constexpr const char* kCatalogue = "share/gpufault/catalogue.json";
 // The runs recorded in results/, and one emulated run of this build.
 inline constexpr const char* kRuns = "share/gpufault/runs";
+inline constexpr const char* kTables = "share/gpufault/tables";
+// In a build tree only: its nvcc and its C++ compiler, a line each.
+inline constexpr const char* kCompilers = "share/gpufault/compilers";
 inline constexpr const char* kCases = "libexec/gpufault/cases";
 inline constexpr const char* kWorkloads = "libexec/gpufault/workloads";
 inline constexpr const char* kBenchmarkReport = "libexec/gpufault/benchmark-report";
 inline constexpr const char* kInspect = "libexec/gpufault/inspect";
+inline constexpr const char* kLocateDriver = "libexec/gpufault/locate-driver";
 inline constexpr const char* kErrorTable = "libexec/gpufault/error-table";
 inline constexpr const char* kLibraries = "lib/gpufault";
 inline constexpr const char* kHealthCheck = "libexec/gpufault/health-check";

@@ -8,6 +8,6 @@ foreach(program IN LISTS programs)
                      --nvcc-flag=-std=c++20 --nvcc-flag=--extended-lambda
                      --nvcc-flag=-Werror=all-warnings "--nvcc-flag=-I${PROJECT_SOURCE_DIR}" "${program}")
     set_tests_properties(course.${name}.${build} PROPERTIES LABELS course TIMEOUT 600
-                         ENVIRONMENT "${compiler_variables};CUDA_VISIBLE_DEVICES=0")
+                         ENVIRONMENT CUDA_VISIBLE_DEVICES=0)
   endforeach()
 endforeach()

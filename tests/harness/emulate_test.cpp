@@ -173,7 +173,8 @@ TEST_F(Emulate, RefusesWhatItCannotCompile) {
 TEST_F(Emulate, NamesTheWayOutForAProgramBuiltOtherwise) {
   scratch.write("k.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }");
   const auto built_with = [&](const Words& flags) {
-    Words command{find_nvcc(), scratch.path() / "k.cu", "-o", scratch.path() / "k"};
+    Words command = find_nvcc({root});
+    command.insert(command.end(), {scratch.path() / "k.cu", "-o", scratch.path() / "k"});
     command.insert(command.end(), flags.begin(), flags.end());
     EXPECT_TRUE(run_process({.arguments = command}).succeeded());
     return gpufault({"emulate", scratch.path() / "k"}).output;
