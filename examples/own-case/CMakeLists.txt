@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(own_cases LANGUAGES CXX CUDA)
+
+find_package(gpufault REQUIRED)
+gpufault_add_case(odd-offset odd-offset.cu)

@@ -1,0 +1,24 @@
+#include "harness/model/journal_reader.h"
+
+#include <utility>
+
+#include "harness/model/json.h"
+
+namespace gpufault {
+
+EarlierAttempt parse_journal(std::string_view text) {
+  EarlierAttempt attempt;
+  std::size_t& start = attempt.whole_bytes;
+  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', start)) {
+    auto entry = from_json<JournalEntry>(text.substr(start, end - start));
+    if (entry.run) attempt.run = std::move(entry.run);
+    if (entry.plan) attempt.plan = *entry.plan;
+    if (entry.trial && attempt.run) attempt.run->trials.push_back(std::move(*entry.trial));
+    attempt.is_saved = entry.saved.has_value();
+    if (!attempt.is_saved) attempt.in_flight_in_boot = entry.starting_in_boot;
+    start = end + 1;
+  }
+  return attempt;
+}
+
+}  // namespace gpufault

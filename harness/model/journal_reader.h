@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "harness/model/run_result.h"
+
+namespace gpufault {
+
+struct EarlierAttempt {
+  std::optional<RunResult> run;
+  std::string plan;
+  std::optional<std::string> in_flight_in_boot;
+  bool is_saved = false;
+  std::size_t whole_bytes = 0;  // a last line without its newline was cut short, and is dropped
+};
+
+// Throws UsageError.
+EarlierAttempt parse_journal(std::string_view text);
+
+}  // namespace gpufault

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Builds with sanitizers and runs the tests. Any report fails it, even one from a child process.
+#   sanitize.sh address   the harness and the emulator, under ASan and UBSan
+#   sanitize.sh thread    the emulator, under TSan
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+folder=build-$1
+case $1 in
+address) sanitizers=address,undefined targets=(all) tests=(--label-exclude '^(gpu|script|browser|unsanitized)$') ;;
+thread) sanitizers=thread targets=(suite emulator-tests) tests=(--label-regex '^emulator$') ;;
+*) echo "usage: sanitize.sh address|thread" >&2 && exit 2 ;;
+esac
+
+reports=$PWD/$folder/reports
+rm -rf "$reports" && mkdir -p "$reports"
+# Cases crash and fail to allocate on purpose, and the emulator is preloaded ahead of ASan.
+common="log_path='$reports/report':handle_segv=0:allocator_may_return_null=1"
+export ASAN_OPTIONS=$common:verify_asan_link_order=0
+export UBSAN_OPTIONS=$common:print_stacktrace=1
+export TSAN_OPTIONS=$common:die_after_fork=0:atexit_sleep_ms=0
+
+cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+  -DCMAKE_CXX_FLAGS="-Og -g1" -DGPUFAULT_SANITIZE="$sanitizers" >/dev/null
+cmake --build "$folder" --target "${targets[@]}"
+status=0
+ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure "${tests[@]}" || status=$?
+if grep -r '' "$reports"; then exit 1; fi
+exit "$status"
