@@ -12,29 +12,27 @@ file(STRINGS "${GPUFAULT_RE2_INCLUDE_DIR}/re2/re2.h" re2_abseil_includes REGEX "
 add_library(gpufault_re2 INTERFACE)
 target_include_directories(gpufault_re2 SYSTEM INTERFACE "${GPUFAULT_RE2_INCLUDE_DIR}")
 if(GPUFAULT_RE2_ARCHIVE AND NOT re2_abseil_includes)
-  set(gpufault_re2_is_shared OFF)
   target_link_libraries(gpufault_re2 INTERFACE "${GPUFAULT_RE2_ARCHIVE}" Threads::Threads)
-else()
-  set(gpufault_re2_is_shared ON)
-  find_library(GPUFAULT_RE2_LIBRARY re2 ${re2_search} REQUIRED)
-  target_link_libraries(gpufault_re2 INTERFACE "${GPUFAULT_RE2_LIBRARY}")
-  # An RPATH, unlike a RUNPATH, also serves RE2's own needs. Those may include a newer libstdc++
-  # than the compiler's, and so our own copy's symbols must not stand in for that one's.
-  target_link_options(gpufault_re2 INTERFACE
-    "LINKER:--disable-new-dtags,--allow-shlib-undefined,--exclude-libs,ALL")
+  return()
 endif()
 
-# In place of gpufault_place, for a program that links RE2.
-function(gpufault_place_with_re2 target folder)
-  if(NOT gpufault_re2_is_shared)
-    gpufault_place(${target} ${folder})
-    return()
-  endif()
-  file(RELATIVE_PATH to_libraries "/${folder}" "/lib/gpufault")
-  set_target_properties(${target} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}"
-    BUILD_WITH_INSTALL_RPATH OFF INSTALL_RPATH "$ORIGIN/${to_libraries}")
-  install(TARGETS ${target}
-    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so"
-    RUNTIME DESTINATION ${folder} LIBRARY DESTINATION lib/gpufault)
-endfunction()
+find_library(GPUFAULT_RE2_LIBRARY re2 ${re2_search} REQUIRED)
+target_link_libraries(gpufault_re2 INTERFACE "${GPUFAULT_RE2_LIBRARY}")
+# An RPATH, unlike a RUNPATH, also serves RE2's own needs. Those may include a newer libstdc++ than
+# the compiler's, and so our own copy's symbols must not stand in for that one's.
+target_link_options(gpufault_re2 INTERFACE
+  "LINKER:--disable-new-dtags,--allow-shlib-undefined,--exclude-libs,ALL")
+
+# RE2 and all that it needs but libc, each under the name that the loader asks for.
+execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C "${CMAKE_OBJDUMP}" -p "${GPUFAULT_RE2_LIBRARY}"
+                OUTPUT_VARIABLE re2_headers COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "SONAME +([^\n]+)" re2_soname "${re2_headers}")
+gpufault_bundle("${GPUFAULT_RE2_LIBRARY}" lib/gpufault/${CMAKE_MATCH_1})
+execute_process(COMMAND ldd "${GPUFAULT_RE2_LIBRARY}"
+                OUTPUT_VARIABLE re2_needs COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\t\n]+ => /[^\n]+" re2_needs "${re2_needs}")
+list(FILTER re2_needs EXCLUDE REGEX "^(/|ld-linux|lib(c|m|dl|rt|pthread)\\.so)")
+foreach(need IN LISTS re2_needs)
+  string(REGEX MATCH "^(.+) => (.+) \\(0x" need "${need}")
+  gpufault_bundle("${CMAKE_MATCH_2}" lib/gpufault/${CMAKE_MATCH_1})
+endforeach()
