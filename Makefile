@@ -3,13 +3,14 @@
 BACKEND ?= auto
 ARGS ?=
 CMAKE_ARGS ?=
+FUZZ_SECONDS ?= 300
 
 # Set-up writes down where the tools are.
 tools := .deps/env.sh
 with_tools := . ./$(tools) &&
 gpufault := build/bin/gpufault
 
-.PHONY: run test test-gpu build package compare bench docs lint format setup configure suite clean
+.PHONY: run test test-gpu build package release compare bench fuzz sanitize docs lint format setup configure suite clean
 .NOTPARALLEL:
 
 run: suite
@@ -36,7 +37,16 @@ compare: $(tools)
 	@$(with_tools) CASES="$(CASES)" scripts/compare.sh $(TOOLKITS) -- --backend $(BACKEND) $(ARGS)
 
 bench: build
-	@build/benchmarks/gpufault-benchmarks
+	@build/benchmarks/emulator-benchmarks; first=$$?; build/benchmarks/gpufault-benchmarks && exit $$first
+
+release:
+	@scripts/release.sh
+
+fuzz: build
+	@$(with_tools) scripts/fuzz.sh $(FUZZ_SECONDS)
+
+sanitize: $(tools)
+	@$(with_tools) scripts/sanitize.sh address && scripts/sanitize.sh thread
 
 docs: suite
 	@$(gpufault) list --markdown >docs/catalogue.md
@@ -55,7 +65,7 @@ setup:
 	@scripts/setup.sh
 	@rm -f build/CMakeCache.txt
 
-$(tools): scripts/setup.sh
+$(tools): scripts/setup.sh scripts/conda.sh
 	@scripts/setup.sh
 
 clean:

@@ -37,6 +37,15 @@ if(NOT PROJECT_SOURCE_DIR MATCHES "[ ,]")  # nvcc would split the option there
 endif()
 target_link_libraries(gpufault_options INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
+set(GPUFAULT_SANITIZE "" CACHE STRING "What to give -fsanitize=, as scripts/sanitize.sh does")
+if(GPUFAULT_SANITIZE)
+  target_compile_options(gpufault_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${GPUFAULT_SANITIZE}>")
+  target_link_options(gpufault_options INTERFACE -fsanitize=${GPUFAULT_SANITIZE})
+endif()
+
 # For what is installed: GPU nodes may have nothing but libc and the driver.
 add_library(gpufault_portable INTERFACE)
-target_link_options(gpufault_portable INTERFACE -static-libstdc++ -static-libgcc "LINKER:--gc-sections")
+if(NOT GPUFAULT_SANITIZE)  # a sanitizer must see the C++ library's calls
+  target_link_options(gpufault_portable INTERFACE -static-libstdc++ -static-libgcc "LINKER:--gc-sections")
+endif()

@@ -41,7 +41,7 @@ target_link_libraries(gpufault_parts INTERFACE gpufault_html gpufault_emulate gp
 file(GLOB command_sources CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(gpufault ${command_sources})
 target_link_libraries(gpufault PRIVATE gpufault_parts gpufault_portable CLI11::CLI11)
-gpufault_place_with_re2(gpufault bin)
+gpufault_place(gpufault bin)
 
 file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/tables/*.json")
 foreach(table IN LISTS tables)

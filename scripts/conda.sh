@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # Installs from conda-forge into a folder, with whichever client is on PATH.
 
+# Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
+# shellcheck disable=SC2034 # for the scripts that source this
+conda_tools=(gxx=12 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json re2 gtest gmock rapidcheck rapidjson)
+
+conda_architecture() { uname -m | sed 's/x86_64/64/'; }
+
 conda_client() {
   type -P micromamba || type -P mamba || type -P conda
 }
@@ -9,7 +15,7 @@ conda_client() {
 # the link-time stub.
 conda_install_toolkit() {
   conda_install "$PWD/.deps/cuda-$1" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-dev \
-    "cuda-driver-dev_linux-$(uname -m | sed 's/x86_64/64/')"
+    "cuda-driver-dev_linux-$(conda_architecture)"
 }
 
 # conda_install FOLDER PACKAGE...: does nothing if the folder already holds just those packages.

@@ -17,10 +17,9 @@ libraries=(
   libre2-dev:re2/re2.h
   libgtest-dev:gtest/gtest.h
   libgmock-dev:gmock/gmock.h
+  librapidcheck-dev:rapidcheck.h
   rapidjson-dev:rapidjson/schema.h
 )
-# Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
-conda_tools=(gxx=12 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json re2 gtest gmock rapidjson)
 
 at_least() { # at_least MINIMUM VERSION
   printf '%s\n' "$1" "$2" | sort --check=quiet --version-sort

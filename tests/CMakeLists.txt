@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/schema.h REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(gpufault_test_options INTERFACE)
@@ -24,7 +25,7 @@ target_link_libraries(misbehaving-case PRIVATE gpufault_probe)
 add_executable(mock-gpu-case children/mock_gpu_case.cpp)
 target_link_libraries(mock-gpu-case PRIVATE gpufault_options)
 
-gpufault_test_program(harness-tests harness gpufault_parts)
+gpufault_test_program(harness-tests harness gpufault_parts rapidcheck)
 set_source_files_properties(harness/export_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "NVCC=\"${CMAKE_CUDA_COMPILER}\";NVCC_HOST_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 add_dependencies(harness-tests suite misbehaving-case mock-gpu-case mistakes)
@@ -41,12 +42,13 @@ target_compile_options(emulator-tests PRIVATE
 include(cases.cmake)
 
 add_subdirectory(course)
+add_subdirectory(fuzz)
 
 add_test(NAME browser.report_page COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/browser/report_page.sh"
          "${PROJECT_BINARY_DIR}")
 set_tests_properties(browser.report_page PROPERTIES LABELS browser SKIP_RETURN_CODE 77 TIMEOUT 300)
 
-foreach(script IN ITEMS machine_code package setup tutorial)
+foreach(script IN ITEMS includes machine_code package setup tutorial)
   add_test(NAME script.${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${script}.sh"
            "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${CMAKE_CPACK_COMMAND}")
   set_tests_properties(script.${script} PROPERTIES LABELS script SKIP_RETURN_CODE 77 TIMEOUT 600)

@@ -22,7 +22,12 @@ void ScratchFolder::write(const fs::path& file, const std::string& contents) con
   OutputFile(path_ / file).write(contents);
 }
 
-Rig::Rig() { catalogue_.errors = Installation{root}.read_catalogue().errors; }
+Rig::Rig() {
+  catalogue_.errors = Installation{root}.read_catalogue().errors;
+  for (const auto& [name, value] : inherited_variables()) {
+    if (name.ends_with("SAN_OPTIONS")) variables[name] = value;  // for scripts/sanitize.sh
+  }
+}
 
 void Rig::make_own_installation() {
   if (root != BUILD_ROOT) return;

@@ -26,11 +26,5 @@ if ldd "$home/bin/gpufault" | grep libcuda; then
   exit 1
 fi
 
-cd /
-env -i "$home/bin/gpufault" latency --backend emulator --repeat 2 --out /dev/null \
-  --benchmark-out "$scratch/samples.json"
-grep -q launch_to_report "$scratch/samples.json"
-env -i "$home/bin/gpufault" costs --backend emulator --repeat 1 --out /dev/null
-"$home/bin/gpufault" list --coverage | grep -E '^ +[1-9][0-9]+ provoked on the emulator'
-env -i "$home/bin/gpufault" run --backend emulator --out "$scratch/run.json"
-env -i "$home/bin/gpufault" run --backend emulator --fixed --out "$scratch/twins.json"
+mapfile -t compilers <"$build/share/gpufault/compilers"
+"$1/tests/scripts/installed.sh" "$home" "${compilers[@]}"
