@@ -46,7 +46,9 @@ Turns turns_of(const std::vector<CallRecord>& calls, const TrialRecord& trial,
   turns.launch = info.is_deferred_fault() ? trigger : first(0, is_launch);
   if (trial.context_lost != true) return turns;
   turns.first_after_fault = first(turns.launch, has_failed);
-  turns.fault_ns = time_of_fault(trial.latency);
+  // A watchdog strikes from outside, long after the kernel has raised its marker.
+  if (std::ranges::count(info.needs, Need::kWatchdog) == 0)
+    turns.fault_ns = time_of_fault(trial.latency);
   if (turns.fault_ns) {
     turns.first_after_fault =
         std::min(turns.first_after_fault, first(turns.launch + 1, [&](const CallRecord& call) {

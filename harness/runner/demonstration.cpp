@@ -33,15 +33,22 @@ bool stopped_before_the_trigger(const RunResult& run) {
 
 Demonstration::Outcome Demonstration::run(const CaseInfo& info, const TrialSettings& settings,
                                           const std::optional<std::string>& gpu_sign) const {
-  const Target target = find_target(installation, options, gpu_sign);
-  note_choice_of_emulator(options, target, listener);
-  Outcome outcome = run_on(target, *this, info, settings);
-  const bool may_fall_back = !options.backend && target.inventory.backend == Backend::kCuda;
-  if (!may_fall_back || !stopped_before_the_trigger(outcome.run)) return outcome;
-
-  listener.note("this machine's GPU cannot be used, so the emulator is: " +
-                (target.gpu_problem ? explain_no_devices(target.inventory)
-                                    : outcome.run.stopped_because.value_or("")));
+  const bool may_fall_back = !options.backend && gpu_sign;
+  std::string problem;
+  try {
+    const Target target = find_target(installation, options, gpu_sign);
+    note_choice_of_emulator(options, target, listener);
+    Outcome outcome = run_on(target, *this, info, settings);
+    if (!may_fall_back || !stopped_before_the_trigger(outcome.run)) return outcome;
+    problem = target.gpu_problem ? explain_no_devices(target.inventory)
+                                 : outcome.run.stopped_because.value_or("");
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::runtime_error& error) {  // a driver can crash or hang whoever asks about it
+    if (!may_fall_back || interrupt_signal() != 0) throw;
+    problem = error.what();
+  }
+  listener.note("this machine's GPU cannot be used, so the emulator is: " + problem);
   const RunOptions emulated{.backend = Backend::kEmulator, .timeout_s = options.timeout_s};
   return Demonstration{installation, catalogue, listener, emulated}.run(info, settings, gpu_sign);
 }
