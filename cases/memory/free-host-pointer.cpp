@@ -1,6 +1,4 @@
 // Clean-up code mixes up the host's copy of an array with the device's.
-#include <array>
-
 #include "harness/probe/case.h"
 
 const Case kCase{
@@ -11,8 +9,8 @@ const Case kCase{
 };
 
 void run(Trial& trial) {
-  std::array<float, 256> on_host{};
+  std::vector<float> on_host(256);
   void* on_device = nullptr;
-  SETUP(cudaMalloc(&on_device, sizeof on_host));
+  SETUP(cudaMalloc(&on_device, on_host.size() * sizeof(float)));
   TRIGGER(cudaFree(trial.fixed() ? on_device : on_host.data()));
 }

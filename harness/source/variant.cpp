@@ -78,17 +78,18 @@ void fold(Code& code, std::size_t at, bool value) {
   }
 }
 
-// A declaration such as `const int name = value;` that only the other program used. One whose
-// value checks a CUDA call stays.
-bool erase_an_unused_constant(Code& code) {
+// A constant or a pointer that only the other program used. One whose value calls CUDA stays.
+bool erase_an_unused_name(Code& code) {
   for (auto sign = code.find("="); sign; sign = code.find("=", sign->end)) {
     const Range statement = code.statement_around(sign->begin);
     const std::string_view name = code.text_at(sign->begin - 1);
-    const bool is_constant = code.text_at(statement.begin).starts_with("const");
+    const bool is_declaration =
+        code.text_at(statement.begin).starts_with("const") ||
+        (code.text_at(statement.begin + 1) == "*" && sign->begin == statement.begin + 3);
     const bool calls_cuda = std::ranges::any_of(code.slice(statement).tokens, [](const Token& one) {
       return one.text.starts_with("cuda");
     });
-    if (is_constant && !calls_cuda && std::ranges::count(code.tokens, name, &Token::text) == 1) {
+    if (is_declaration && !calls_cuda && std::ranges::count(code.tokens, name, &Token::text) == 1) {
       code.erase(statement);
       return true;
     }
@@ -106,7 +107,7 @@ void choose_variant(Code& code, bool fixed) {
     code.replace({at, found->end}, value ? "true" : "false");
     fold(code, at, value);
   }
-  while (erase_an_unused_constant(code)) {
+  while (erase_an_unused_name(code)) {
   }
 }
 
