@@ -65,7 +65,7 @@ void tell_moments(const TrialRecord& trial, const std::vector<Moment>& timeline,
       if (!has_faulted && moment.call.ends_with(">>>") && moment.result == ignored)
         steps.back() +=
             " That is the earlier error, which the launch's check found in the last-error slot.";
-    } else if (moment.part == Part::kClears && !trial.error) {
+    } else if (moment.part == Part::kClears && !trial.error && !has_faulted) {
       steps.push_back("Meanwhile " + moment.result + " lay unread in the last-error slot.");
     }
   }
@@ -92,7 +92,7 @@ void tell_ending(const TrialRecord& trial, std::vector<std::string>& steps) {
 std::vector<std::string> narrate(const TrialRecord& trial, const std::vector<Moment>& timeline) {
   if (trial.verdict == Verdict::kSkip) return {"The case was skipped: " + trial.reason + "."};
   std::vector<std::string> steps;
-  if (trial.stage == Stage::kNever)
+  if (trial.stage == Stage::kNever && trial.context_lost != true)
     steps.emplace_back("No call that the program checked reported an error.");
   tell_moments(trial, timeline, steps);
   tell_ending(trial, steps);
