@@ -3,6 +3,7 @@
 #include "benchmarks/targets.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
+#include "harness/runner/temporary_folder.h"
 
 namespace gpufault {
 namespace {
@@ -16,9 +17,8 @@ Cost diff_of(const fs::path& folder, int runs) {
 }
 
 void fleet_diff_of_1000_runs(benchmark::State& state) {
-  const fs::path folder =
-      fs::temp_directory_path() / ("gpufault-fleet-" + std::to_string(getpid()));
-  fs::create_directory(folder);
+  const TemporaryFolder scratch;
+  const fs::path& folder = scratch.path();
   run_process(
       {.arguments = {GPUFAULT_PROGRAM, "run", "--backend", "emulator", "--out", folder / "0"}});
   for (int run = 1; run < 1000; ++run)
@@ -33,7 +33,6 @@ void fleet_diff_of_1000_runs(benchmark::State& state) {
                  all.seconds < 15 && all.peak_megabytes < 100 && all.seconds / tenth.seconds < 15,
                  "under 15 s and 100 MB, growing linearly");
   }
-  fs::remove_all(folder);
 }
 
 BENCHMARK(fleet_diff_of_1000_runs)->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);

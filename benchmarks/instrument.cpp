@@ -7,6 +7,7 @@
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
+#include "harness/runner/temporary_folder.h"
 
 namespace gpufault {
 namespace {
@@ -20,8 +21,8 @@ struct Measured {
 };
 
 Measured measure(std::int64_t planted_us, std::int64_t kernel_delay_us) {
-  const std::filesystem::path result =
-      std::filesystem::temp_directory_path() / ("gpufault-instrument-" + std::to_string(getpid()));
+  const TemporaryFolder scratch;
+  const std::filesystem::path result = scratch.path() / "result.json";
   ProcessSpec spec{.arguments = {GPUFAULT_PROGRAM, "latency", "--backend", "emulator", "--observer",
                                  "device-sync", "--repeat", std::to_string(kSamples), "--delay-us",
                                  std::to_string(kernel_delay_us), "--out", result},
@@ -31,7 +32,6 @@ Measured measure(std::int64_t planted_us, std::int64_t kernel_delay_us) {
   if (!process.succeeded())
     throw std::runtime_error("gpufault latency " + process.describe_failure());
   const LatencyCell cell = cells_of(from_json<RunResult>(read_file(result))).at(0);
-  std::filesystem::remove(result);
   const auto median_us = [](const Samples& samples) {
     return summarize(samples).median.value_or(NAN) / 1000;
   };

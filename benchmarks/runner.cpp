@@ -5,8 +5,8 @@
 
 #include "benchmarks/child_cost.h"
 #include "benchmarks/targets.h"
-#include "harness/emulate/temporary_folder.h"
 #include "harness/runner/files.h"
+#include "harness/runner/temporary_folder.h"
 #include "harness/wire/layout.h"
 
 namespace gpufault {
@@ -44,14 +44,16 @@ void run_against_loop_and_ctest(benchmark::State& state) {
   }
   OutputFile(folder.path() / "CTestTestfile.cmake").write(tests);
   const std::string loop = fmt::format(
-      R"(trials=$(seq {}); export "$1" "$2"; for i in $trials; do "$0" --fixed --delay-us {}; done)", kTrials, delay_us);
+      R"(trials=$(seq {}); export "$1" "$2"; for i in $trials; do "$0" --fixed --delay-us {}; done)",
+      kTrials, delay_us);
 
   while (state.KeepRunning()) {
-    const std::vector<double> seconds = least_seconds(
-        {{GPUFAULT_PROGRAM, "run", "misaligned-address", "--fixed", "--backend", "emulator", "--delay-us", delay_us,
-          "--repeat", std::to_string(kTrials), "--out", folder.path() / "run.json"},
-         {"/bin/sh", "-c", loop, folder.path() / "case", preload, search},
-         {GPUFAULT_CTEST, "--test-dir", folder.path()}});
+    const std::vector<double> seconds =
+        least_seconds({{GPUFAULT_PROGRAM, "run", "misaligned-address", "--fixed", "--backend",
+                        "emulator", "--delay-us", delay_us, "--repeat", std::to_string(kTrials),
+                        "--out", folder.path() / "run.json"},
+                       {"/bin/sh", "-c", loop, folder.path() / "case", preload, search},
+                       {GPUFAULT_CTEST, "--test-dir", folder.path()}});
     state.SetIterationTime(seconds[0]);
     state.counters["ratio_to_loop"] = seconds[0] / seconds[1];
     state.counters["ratio_to_ctest"] = seconds[0] / seconds[2];
@@ -73,12 +75,19 @@ void run_at_ten_times_the_trials(benchmark::State& state) {
     state.counters["time_ratio"] = tenfold.seconds / usual.seconds;
     state.counters["memory_ratio"] = tenfold.peak_megabytes / usual.peak_megabytes;
     state.counters["peak_MB"] = tenfold.peak_megabytes;
-    judge_target(state, tenfold.seconds <= 12 * usual.seconds && tenfold.peak_megabytes <= 10 * usual.peak_megabytes,
+    judge_target(state,
+                 tenfold.seconds <= 12 * usual.seconds &&
+                     tenfold.peak_megabytes <= 10 * usual.peak_megabytes,
                  "time and memory grow at most linearly");
   }
 }
 
-BENCHMARK(run_against_loop_and_ctest)->ArgName("trial_ms")->Arg(100)->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);
+BENCHMARK(run_against_loop_and_ctest)
+    ->ArgName("trial_ms")
+    ->Arg(100)
+    ->Iterations(1)
+    ->UseManualTime()
+    ->Unit(benchmark::kSecond);
 BENCHMARK(run_at_ten_times_the_trials)->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);
 
 }  // namespace

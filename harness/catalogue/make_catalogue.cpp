@@ -13,7 +13,7 @@
 #include "harness/model/hash.h"
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
-#include "harness/runner/process.h"
+#include "harness/runner/own_cases.h"
 
 namespace gpufault {
 namespace {
@@ -36,27 +36,14 @@ std::vector<SourceFile> collect_sources(const fs::path& root, const fs::path& so
   return files;
 }
 
-Description ask_to_describe(const fs::path& program) {
-  const ProcessResult answer = run_process({.arguments = {program, "--describe"}});
-  if (!answer.succeeded()) {
-    throw std::runtime_error(program.string() + " --describe failed: " + answer.output);
-  }
-  return from_json<Description>(answer.output);
-}
-
 void add_case(Catalogue& catalogue, const fs::path& root, const fs::path& programs,
               const fs::path& source) {
-  const Description description = ask_to_describe(programs / source.stem());
-  CatalogueEntry entry{.info = description.info, .sources = collect_sources(root, source)};
-  entry.info.name = source.stem();
+  CatalogueEntry entry{.info = describe_case(programs / source.stem(), catalogue),
+                       .sources = collect_sources(root, source)};
   entry.info.family = source.parent_path().filename();
   std::string all_text;
   for (const SourceFile& file : entry.sources) all_text += file.text;
   entry.info.source_hash = hash_of(all_text);
-  for (const int code : description.codes) {
-    const std::string name = catalogue.error_with_code(code).name;
-    if (std::ranges::count(entry.info.errors, name) == 0) entry.info.errors.push_back(name);
-  }
   catalogue.cases.push_back(std::move(entry));
 }
 

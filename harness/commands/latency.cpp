@@ -32,7 +32,8 @@ struct LatencyFlags {
 // Fills each dimension that the user has left open.
 void choose_defaults(LatencyFlags& flags) {
   using enum Observer;
-  if (flags.session.patterns.empty()) flags.session.patterns = {kDefaultCase};
+  if (flags.session.patterns.empty())
+    flags.session.patterns = {flags.session.own_cases ? "*" : kDefaultCase};
   if (flags.observers.empty()) {
     flags.observers = flags.full ? all_of<Observer>()
                                  : std::vector{kDeviceSync, kStreamSync, kMemcpy, kEventQuery};

@@ -48,6 +48,12 @@ void Session::run_trials(const Plan& plan, const std::string& description, Journ
 }
 
 ExitCode Session::run(const Plan& round, Format format, const std::string& description) const {
+  // A result of that many is still well within what can be read back.
+  constexpr std::size_t kMostTrials = 100'000;
+  if (const std::size_t trials = round.size() * flags_.repeat; trials > kMostTrials) {
+    throw UsageError("this run would have " + std::to_string(trials) +
+                     " trials, and one may have at most 100000; select or repeat less");
+  }
   // Whole rounds, so that drift during the run falls on every trial alike.
   Plan plan;
   for (int turn = 0; turn < flags_.repeat; ++turn)

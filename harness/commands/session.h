@@ -13,6 +13,7 @@ namespace gpufault {
 
 struct SessionFlags {
   std::vector<std::string> patterns;
+  std::optional<std::string> own_cases;
   RunOptions options;
   int repeat = 1;
   int delay_us = 0;
@@ -41,7 +42,7 @@ class Session {
                   RunResult& result) const;
 
   SessionFlags flags_;
-  Installation installation_ = Installation::of_this_program();
+  Installation installation_ = Installation::of_this_program(flags_.own_cases);
   Catalogue catalogue_ = installation_.read_catalogue();
   std::vector<CaseInfo> cases_;
   std::vector<std::string> wrapper_;

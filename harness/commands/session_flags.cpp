@@ -25,6 +25,8 @@ std::vector<int> parse_devices(const std::string& text) {
 
 void add_pattern_argument(CLI::App& parser, SessionFlags& flags) {
   parser.add_option("PATTERN", flags.patterns, "Case names, families or globs")->type_name("");
+  add_text_flag(parser, "--cases", "DIR", "Choose among your own cases, built in DIR",
+                flags.own_cases);
 }
 
 void add_case_argument(CLI::App& parser, std::string& name) {

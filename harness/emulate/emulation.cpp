@@ -4,11 +4,11 @@
 
 #include "harness/emulate/foreground.h"
 #include "harness/emulate/program.h"
-#include "harness/emulate/temporary_folder.h"
 #include "harness/model/failure.h"
 #include "harness/runner/cuda_variables.h"
 #include "harness/runner/files.h"
 #include "harness/runner/search_path.h"
+#include "harness/runner/temporary_folder.h"
 #include "harness/wire/layout.h"
 
 namespace gpufault {
@@ -46,10 +46,7 @@ Variables variables_for(const std::string& emulator, bool is_strict,
   std::string& search_path = variables["LD_LIBRARY_PATH"];
   search_path = layout::prepend_to_path_list(installation.root / layout::kEmptyDriverFolder,
                                              search_path.c_str());
-  search_path = child_variables(variables, {.backend = Backend::kEmulator}, installation)
-                    .at("LD_LIBRARY_PATH");
-  std::string& preloaded = variables["LD_PRELOAD"];
-  preloaded = layout::prepend_to_path_list(emulator, preloaded.c_str());
+  preload_emulator(variables, installation, emulator);
   variables["GPUFAULT_EMULATOR_STRICT"] = is_strict ? "1" : "0";
   variables.try_emplace("GPUFAULT_EMULATOR_REPORT_DELAY_US", kReportDelayUs);
   return variables;

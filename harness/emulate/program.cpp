@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "harness/emulate/foreground.h"
-#include "harness/emulate/linkage.h"
 #include "harness/model/failure.h"
 #include "harness/runner/files.h"
+#include "harness/runner/linkage.h"
 #include "harness/runner/search_path.h"
 #include "harness/wire/layout.h"
 
@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kRuntimePrefix = "libcudart.so.";
 constexpr const char* kRebuild =
     "give `gpufault emulate` its .cu file, or build it with: nvcc -cudart shared --no-compress "
     "-lineinfo -g -arch=sm_75";
@@ -132,9 +131,8 @@ void compile_for_emulator(const fs::path& source, const std::vector<std::string>
 
 std::string emulator_for(const fs::path& program, const Installation& installation) {
   const Linkage linkage = read_linkage(read_file_if_present(program));
-  std::string runtime = GPUFAULT_RUNTIME;
+  const std::string runtime = linkage.shared_runtime().value_or(GPUFAULT_RUNTIME);
   for (const std::string& needed : linkage.needed_libraries) {
-    if (needed.starts_with(kRuntimePrefix)) runtime = needed;
     for (const std::string_view library : kGpuLibraries) {
       if (needed.starts_with("lib" + std::string(library) + ".so"))
         refuse_library(library, program.filename());
@@ -148,7 +146,7 @@ std::string emulator_for(const fs::path& program, const Installation& installati
   }
   if (runtime == GPUFAULT_RUNTIME) return layout::kEmulatorLibrary;
   // The release package has a second emulator, for the other major version.
-  const std::string major = runtime.substr(kRuntimePrefix.size());
+  const std::string major = runtime.substr(runtime.rfind('.') + 1);
   std::string other = std::string(layout::kEmulatorLibrary) + "." + major;
   if (fs::exists(installation.root / layout::kEmulatorFolder / other)) return other;
   throw UsageError("the program was built with CUDA " + major + ", and this gpufault emulates " +

@@ -7,26 +7,34 @@ namespace {
 
 using codec::Json;
 
-// Real files nest 6 deep. Copying a value recurses, so a hostile depth would overflow the stack.
-void check_nesting(std::string_view text) {
-  constexpr int kDeepest = 100;
-  int depth = 0;
+// Each of these is far beyond a real file. Depth would overflow the stack, since copying a value
+// recurses; keys take quadratic time; and a short item takes many times its size in memory.
+void check_shape(std::string_view text) {
+  constexpr std::size_t kDeepest = 100;
+  constexpr int kMostKeys = 1000;
+  constexpr int kMostItems = 1'000'000;
+  std::vector<int> commas{0};  // of each open array or object
   bool in_string = false;
   for (std::size_t index = 0; index < text.size(); ++index) {
     const char letter = text[index];
     if (letter == '"') in_string = !in_string;
     if (in_string) {
       if (letter == '\\') ++index;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
-    } else if ((letter == '[' || letter == '{') && ++depth > kDeepest) {
-      throw UsageError("it is nested more than 100 deep");
+    } else if ((letter == ']' || letter == '}') && commas.size() > 1) {
+      commas.pop_back();
+    } else if (letter == '[' || letter == '{') {
+      if (commas.size() > kDeepest) throw UsageError("it is nested more than 100 deep");
+      commas.push_back(0);
+    } else if (letter == ',' && ++commas.back() == kMostItems) {
+      throw UsageError("it has a list of more than 1000000 items");
+    } else if (letter == ':' && commas.back() >= kMostKeys) {
+      throw UsageError("it has an object with more than 1000 keys");
     }
   }
 }
 
 Json parse(std::string_view text) {
-  check_nesting(text);
+  check_shape(text);
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {

@@ -23,6 +23,7 @@ constexpr std::array kSteeringPrefixes{"CUDA_AUTO_BOOST",
                                        "CUDA_MPS_",
                                        "CUDA_SCALE_LAUNCH_",
                                        "CUDA_VISIBLE_DEVICES",
+                                       "GPUFAULT_EMULATOR_DEFECT",
                                        "GPUFAULT_EMULATOR_REPORT_DELAY_US"};
 
 bool is_withheld(std::string_view name) {
@@ -46,8 +47,11 @@ std::string visible_list(const std::vector<int>& ordinals, const Variables& inhe
   return narrowed;
 }
 
+}  // namespace
+
 // LD_PRELOAD splits at spaces, so it gets the bare name and LD_LIBRARY_PATH the folder.
-void preload_emulator(Variables& variables, const Installation& installation) {
+void preload_emulator(Variables& variables, const Installation& installation,
+                      const std::string& library) {
   const std::string folder = installation.root / layout::kEmulatorFolder;
   if (folder.find_first_of(":;") != std::string::npos) {
     throw std::runtime_error("the loader cannot search a path with ':' or ';', so move '" +
@@ -56,10 +60,8 @@ void preload_emulator(Variables& variables, const Installation& installation) {
   std::string& search_path = variables["LD_LIBRARY_PATH"];
   search_path = layout::prepend_to_path_list(folder, search_path.c_str());
   std::string& preloaded = variables["LD_PRELOAD"];
-  preloaded = layout::prepend_to_path_list(layout::kEmulatorLibrary, preloaded.c_str());
+  preloaded = layout::prepend_to_path_list(library, preloaded.c_str());
 }
-
-}  // namespace
 
 Variables cuda_variables(const Variables& all) {
   Variables chosen = all;
@@ -83,7 +85,7 @@ Variables child_variables(Variables inherited, const Placement& placement,
   for (const std::string& name : withheld_variables(inherited)) inherited.erase(name);
   if (placement.backend == Backend::kEmulator) {
     inherited.erase("CUDA_VISIBLE_DEVICES");  // it names real GPUs
-    preload_emulator(inherited, installation);
+    preload_emulator(inherited, installation, layout::kEmulatorLibrary);
   }
   if (placement.machine) inherited["GPUFAULT_EMULATOR_MACHINE"] = *placement.machine;
   if (placement.devices) {

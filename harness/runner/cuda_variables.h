@@ -26,6 +26,10 @@ struct Placement {
   std::optional<std::vector<int>> devices;
 };
 
+// `library` is the file name of one of the installation's emulators.
+void preload_emulator(Variables& variables, const Installation& installation,
+                      const std::string& library);
+
 Variables child_variables(Variables inherited, const Placement& placement,
                           const Installation& installation);
 

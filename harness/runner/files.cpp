@@ -60,19 +60,24 @@ void write_all(const Descriptor& file, std::string_view contents, const std::str
 }
 
 std::string read_file(const fs::path& path) {
+  const std::string what = "cannot read '" + path.string() + "'";
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file.is_open() || fstat(file.get(), &status) != 0) throw_errno(what);
+  const auto check_size = [&](std::size_t bytes) {
+    if (bytes > kLargestFile)
+      throw std::system_error(EFBIG, std::generic_category(), what + ", over 1 GiB");
+  };
+  check_size(status.st_size);
   std::string contents;
+  contents.reserve(status.st_size);
   std::array<char, 65536> buffer{};
-  while (true) {
-    const ssize_t got = file.is_open() ? read(file.get(), buffer.data(), buffer.size()) : -1;
-    if (got == 0) return contents;
-    if (got < 0) throw_errno("cannot read '" + path.string() + "'");
+  while (const ssize_t got = read(file.get(), buffer.data(), buffer.size())) {
+    if (got < 0) throw_errno(what);
+    check_size(contents.size() + got);  // a pipe tells no size
     contents.append(buffer.data(), got);
-    if (contents.size() > kLargestFile) {
-      throw std::system_error(EFBIG, std::generic_category(),
-                              "cannot read '" + path.string() + "', over 1 GiB");
-    }
   }
+  return contents;
 }
 
 std::string read_file_if_present(const fs::path& path) {

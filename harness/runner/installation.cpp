@@ -3,25 +3,29 @@
 #include "harness/model/failure.h"
 #include "harness/model/json.h"
 #include "harness/runner/files.h"
+#include "harness/runner/own_cases.h"
 #include "harness/runner/recorded_files.h"
 #include "harness/wire/layout.h"
 #include "harness/wire/workloads.h"
 
 namespace gpufault {
 
-Installation Installation::of_this_program() {
-  return {.root = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()};
+Installation Installation::of_this_program(const std::optional<std::string>& own_cases) {
+  return {.root = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path(),
+          .own_cases = own_cases};
 }
 
 Catalogue Installation::read_catalogue() const {
   const std::filesystem::path path = root / layout::kCatalogue;
+  Catalogue catalogue;
   try {
-    return from_json<Catalogue>(read_file(path));
+    catalogue = from_json<Catalogue>(read_file(path));
   } catch (const std::exception& error) {
     throw std::runtime_error("the installation in '" + root.string() +
                              "' has no usable catalogue: " + error.what() +
                              ". Keep bin/ beside lib/, libexec/ and share/.");
   }
+  return own_cases ? with_own_cases(std::move(catalogue), *own_cases) : catalogue;
 }
 
 std::vector<RunResult> Installation::read_recorded_runs() const {
@@ -33,6 +37,7 @@ std::vector<RunResult> Installation::read_recorded_runs() const {
 }
 
 std::filesystem::path Installation::program_of(const CaseInfo& info) const {
+  if (own_cases) return *own_cases / info.name;
   return root / (info.family == workloads::kFamily ? layout::kWorkloads : layout::kCases) /
          info.name;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "harness/model/run_result.h"
@@ -10,8 +11,9 @@ namespace gpufault {
 // The folder above the running program's bin/, wherever it has been moved to.
 struct Installation {
   std::filesystem::path root;
+  std::optional<std::filesystem::path> own_cases;  // a user's folder, in place of the catalogue's
 
-  static Installation of_this_program();
+  static Installation of_this_program(const std::optional<std::string>& own_cases = {});
 
   [[nodiscard]] Catalogue read_catalogue() const;
   [[nodiscard]] std::vector<RunResult> read_recorded_runs() const;

@@ -11,39 +11,19 @@
 #include "harness/model/anonymize.h"
 #include "harness/model/failure.h"
 #include "harness/model/hash.h"
+#include "harness/model/journal_reader.h"
 #include "harness/runner/recorded_files.h"
 
 namespace gpufault {
 namespace {
 
-struct EarlierAttempt {
-  std::optional<RunResult> run;
-  std::string plan;
-  std::optional<std::string> in_flight_in_boot;
-  bool is_saved = false;
-  std::size_t whole_bytes = 0;  // a last line without its newline was cut short, and is dropped
-};
-
 EarlierAttempt read_attempt(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
-  EarlierAttempt attempt;
-  std::size_t& start = attempt.whole_bytes;
-  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', start)) {
-    JournalEntry entry;
-    try {
-      entry = from_json<JournalEntry>(std::string_view(text).substr(start, end - start));
-    } catch (const UsageError& error) {
-      throw UsageError("the journal '" + path.string() +
-                       "' is damaged; delete it to start again: " + error.what());
-    }
-    if (entry.run) attempt.run = std::move(entry.run);
-    if (entry.plan) attempt.plan = *entry.plan;
-    if (entry.trial && attempt.run) attempt.run->trials.push_back(std::move(*entry.trial));
-    attempt.is_saved = entry.saved.has_value();
-    if (!attempt.is_saved) attempt.in_flight_in_boot = entry.starting_in_boot;
-    start = end + 1;
+  try {
+    return parse_journal(read_file(path));
+  } catch (const UsageError& error) {
+    throw UsageError("the journal '" + path.string() +
+                     "' is damaged; delete it to start again: " + error.what());
   }
-  return attempt;
 }
 
 std::string fingerprint_of(const Plan& plan) {

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "harness/runner/descriptor.h"
+#include "harness/runner/exec_list.h"
 #include "harness/runner/interrupt.h"
 
 namespace gpufault {
@@ -62,14 +63,6 @@ class SignalGate {
   sigset_t old_mask_{};
 };
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // The child's group holds the reading end of a pipe whose writing end only the runner has. When
 // that closes, even by SIGKILL, the kernel itself kills the whole group.
 void die_with_pipe(const Descriptor& lifeline) {
@@ -91,14 +84,12 @@ Pipe make_pipe() {
 }
 
 pid_t start(const ProcessSpec& spec, const Descriptor& output, const Descriptor& lifeline) {
-  std::vector<std::string> arguments = spec.arguments;
-  std::vector<std::string> variables;
-  for (const auto& [name, value] : spec.variables) variables.emplace_back(name).append("=" + value);
-  const std::vector<char*> argv = pointers_to(arguments);
-  const std::vector<char*> envp = pointers_to(variables);
+  const std::string& program = spec.arguments.front();
+  const ExecList arguments(spec.arguments);
+  const ExecList variables(spec.variables);
   const pid_t runner = getpid();
   const pid_t child = fork();
-  if (child < 0) throw_errno("cannot start " + arguments.front());
+  if (child < 0) throw_errno("cannot start " + program);
   if (child > 0) {
     setpgid(child, child);  // on both sides, so that the group exists whichever runs first
     return child;
@@ -116,8 +107,8 @@ pid_t start(const ProcessSpec& spec, const Descriptor& output, const Descriptor&
   if (const int empty = open("/dev/null", O_RDONLY | O_CLOEXEC); empty >= 0)
     dup2(empty, STDIN_FILENO);
   if (spec.shared_descriptor >= 0) fcntl(spec.shared_descriptor, F_SETFD, 0);
-  execve(argv.front(), argv.data(), envp.data());
-  dprintf(STDERR_FILENO, "cannot start %s: %s\n", argv.front(), std::strerror(errno));
+  execve(program.c_str(), arguments.get(), variables.get());
+  dprintf(STDERR_FILENO, "cannot start %s: %s\n", program.c_str(), std::strerror(errno));
   _exit(kCannotStartStatus);
 }
 

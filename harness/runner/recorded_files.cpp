@@ -39,6 +39,8 @@ Recorded read_recorded_file(const std::filesystem::path& path) {
     return parse_recorded(text);
   } catch (const std::system_error& error) {
     throw UsageError(error.what());
+  } catch (const std::bad_alloc&) {
+    throw UsageError("cannot read '" + path.string() + "': it does not fit in memory");
   } catch (const UsageError& error) {
     throw UsageError("cannot read '" + path.string() + "': " + error.what());
   }

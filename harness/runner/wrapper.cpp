@@ -1,13 +1,9 @@
 #include "harness/runner/wrapper.h"
 
-#include <unistd.h>
-
 #include <cctype>
-#include <filesystem>
-#include <sstream>
 
 #include "harness/model/failure.h"
-#include "harness/runner/process.h"
+#include "harness/runner/search_path.h"
 
 namespace gpufault {
 namespace {
@@ -36,29 +32,14 @@ std::vector<std::string> split_words(const std::string& command) {
   return words;
 }
 
-bool is_program(const std::filesystem::path& path) {
-  return access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path);
-}
-
-std::string find_program(const std::string& name) {
-  if (name.find('/') != std::string::npos) {
-    if (is_program(name)) return name;
-  } else {
-    std::istringstream folders(inherited_variables()["PATH"]);
-    for (std::string folder; std::getline(folders, folder, ':');) {
-      const std::filesystem::path candidate = std::filesystem::path(folder) / name;
-      if (is_program(candidate)) return candidate;
-    }
-  }
-  throw UsageError("--wrap: there is no program '" + name + "'");
-}
-
 }  // namespace
 
 std::vector<std::string> parse_wrapper(const std::string& command) {
   std::vector<std::string> words = split_words(command);
   if (words.empty()) throw UsageError("--wrap needs a command");
-  words.front() = find_program(words.front());
+  const std::optional<std::string> program = find_program(words.front());
+  if (!program) throw UsageError("--wrap: there is no program '" + words.front() + "'");
+  words.front() = *program;
   return words;
 }
 

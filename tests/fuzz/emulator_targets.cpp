@@ -53,8 +53,12 @@ bool ends_soon(const Module& module, const Program& program) {
 }
 
 void run_kernel(const std::shared_ptr<const Program>& program, const Kernel& kernel) {
-  Launch launch{.program = program, .kernel = kernel, .grid = {1, 1, 1}, .block = {33, 1, 1},
-                .dynamic_shared_bytes = 256, .stack_limit = 32};
+  Launch launch{.program = program,
+                .kernel = kernel,
+                .grid = {1, 1, 1},
+                .block = {33, 1, 1},
+                .dynamic_shared_bytes = 256,
+                .stack_limit = 32};
   launch.arguments.resize(program->code_of(kernel).argument_bytes);
   for (std::size_t at = 2; at < launch.arguments.size(); at += 8) {
     launch.arguments[at] = std::byte{SmallMachine::kAddress >> 16U};  // each points to the buffer
@@ -92,7 +96,8 @@ void ptx(std::string_view bytes) try {
 }
 
 void fat_binary(std::string_view bytes) {
-  for (const emulator::Image& image : emulator::read_images(bytes).value_or(std::vector<emulator::Image>{})) {
+  for (const emulator::Image& image :
+       emulator::read_images(bytes).value_or(std::vector<emulator::Image>{})) {
     insist(image.contents.begin() >= bytes.begin() && image.contents.end() <= bytes.end(),
            "an image lies within its container");
   }

@@ -2,7 +2,6 @@
 
 #include "harness/compare/run_diff.h"
 #include "harness/compare/table_diff.h"
-#include "harness/emulate/linkage.h"
 #include "harness/explain/explanation.h"
 #include "harness/explain/log_reader.h"
 #include "harness/html/page.h"
@@ -14,6 +13,7 @@
 #include "harness/report/difference_text.h"
 #include "harness/report/latency_table.h"
 #include "harness/report/run_summary.h"
+#include "harness/runner/linkage.h"
 #include "tests/fuzz/targets.h"
 
 namespace gpufault::fuzz {
@@ -46,7 +46,10 @@ void trace(std::string_view bytes) {
   const auto written = std::make_unique<wire::Trace>();
   bytes.copy(reinterpret_cast<char*>(written.get()), sizeof *written);
   if (!is_well_formed(*written)) return;
-  RunResult run{.cases = {{.name = "case", .hazard = Hazard::kContext, .stage = Stage::kLater, .evidence = Evidence::kDocumented}}};
+  RunResult run{.cases = {{.name = "case",
+                           .hazard = Hazard::kContext,
+                           .stage = Stage::kLater,
+                           .evidence = Evidence::kDocumented}}};
   TrialRecord& trial = run.trials.emplace_back(TrialRecord{.case_name = "case"});
   read_trace(*written, {}, trial);
   trial.verdict = judge(run.cases.front(), trial).verdict;
@@ -82,7 +85,8 @@ void log(std::string_view bytes) try {
   LogReader reader(kIndex);
   reader.feed(bytes.substr(0, bytes.size() / 3));
   reader.feed(bytes.substr(bytes.size() / 3));
-  insist(to_json(explain(reader.finish(), kIndex, {})) == to_json(whole), "splitting changes nothing");
+  insist(to_json(explain(reader.finish(), kIndex, {})) == to_json(whole),
+         "splitting changes nothing");
 } catch (const UsageError&) {
   return;
 }

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "harness/emulate/linkage.h"
 #include "harness/emulate/program.h"
+#include "harness/runner/linkage.h"
 #include "tests/harness/rig.h"
 
 namespace gpufault {

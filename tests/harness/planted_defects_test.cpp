@@ -17,7 +17,8 @@ class BadDriver : public Rig {
     const Outcome sound = emulate(flags);
     EXPECT_EQ(sound.status, 0) << sound.output;
     for (const auto& [name, value] : flaw) variables[name] = value;
-    if (variables["GPUFAULT_EMULATOR_DEFECT"] == "hang") flags.insert(flags.end(), {"--timeout", "2"});
+    if (variables["GPUFAULT_EMULATOR_DEFECT"] == "hang")
+      flags.insert(flags.end(), {"--timeout", "2"});
     return emulate(flags);
   }
 
@@ -29,24 +30,33 @@ class BadDriver : public Rig {
   }
 };
 
-TEST_F(BadDriver, AWrongCode) { expect_regression("wrong-code", "regression +misaligned-address[^\n]*cudaErrorUnknown"); }
-
-TEST_F(BadDriver, ASwallowedError) { expect_regression("swallowed-error", "regression +misaligned-address[^\n]*no error"); }
-
-TEST_F(BadDriver, AContextThatSurvives) {
-  expect_regression("surviving-context", "regression +misaligned-address[^\n]*context died[^\n]*mismatch");
+TEST_F(BadDriver, AWrongCode) {
+  expect_regression("wrong-code", "regression +misaligned-address[^\n]*cudaErrorUnknown");
 }
 
-TEST_F(BadDriver, AHang) { expect_regression("hang", "regression +misaligned-address[^\n]*timeout"); }
+TEST_F(BadDriver, ASwallowedError) {
+  expect_regression("swallowed-error", "regression +misaligned-address[^\n]*no error");
+}
+
+TEST_F(BadDriver, AContextThatSurvives) {
+  expect_regression("surviving-context",
+                    "regression +misaligned-address[^\n]*context died[^\n]*mismatch");
+}
+
+TEST_F(BadDriver, AHang) {
+  expect_regression("hang", "regression +misaligned-address[^\n]*timeout");
+}
 
 TEST_F(BadDriver, AGpuThatStaysBroken) {
-  expect_regression("stays-broken:" + (scratch.path() / "broken").string(), "failed its health check", 99);
+  expect_regression("stays-broken:" + (scratch.path() / "broken").string(),
+                    "failed its health check", 99);
 }
 
 TEST_F(BadDriver, ATenfoldSlowerReport) {
   // Long enough that a busy machine cannot stretch the sound driver's delay by the margin.
   variables["GPUFAULT_EMULATOR_REPORT_DELAY_US"] = "40000";
-  const Outcome flawed = against_baseline({{"GPUFAULT_EMULATOR_REPORT_DELAY_US", "400000"}}, {"--repeat", "8"});
+  const Outcome flawed =
+      against_baseline({{"GPUFAULT_EMULATOR_REPORT_DELAY_US", "400000"}}, {"--repeat", "8"});
   EXPECT_EQ(flawed.status, 1);
   EXPECT_THAT(flawed.output, ContainsRegex("slower +misaligned-address"));
 }

@@ -12,7 +12,8 @@ namespace {
 
 template <typename Enum>
 Enum any_value() {
-  return static_cast<Enum>(*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, names_of(Enum{}).size())));
+  return static_cast<Enum>(
+      *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, names_of(Enum{}).size())));
 }
 
 bool any_bool() { return *rc::gen::arbitrary<bool>(); }
@@ -22,22 +23,30 @@ std::int64_t any_time() { return *rc::gen::inRange<std::int64_t>(1, std::int64_t
 std::string any_text() {
   std::string text;
   using Pieces = std::vector<std::string>;
-  for (const auto& piece : *rc::gen::container<Pieces>(rc::gen::elementOf(
-           Pieces{"a", " ", "\"", "\\", "\n", "{", "]", ":", "é", "错", "\x1b", std::string(1, '\0')}))) {
+  for (const auto& piece : *rc::gen::container<Pieces>(rc::gen::elementOf(Pieces{
+           "a", " ", "\"", "\\", "\n", "{", "]", ":", "é", "错", "\x1b", std::string(1, '\0')}))) {
     text += piece;
   }
   return text;
 }
 
 TrialRecord any_outcome(const std::string& name) {
-  TrialRecord trial{.case_name = name, .verdict = any_value<Verdict>(), .reason = any_text(), .output = any_text()};
+  TrialRecord trial{.case_name = name,
+                    .verdict = any_value<Verdict>(),
+                    .reason = any_text(),
+                    .output = any_text()};
   trial.settings.fixed = any_bool();
   trial.settings.launch = any_value<LaunchMode>();
   if (trial.verdict == Verdict::kSkip) return trial;
   trial.context_lost = any_bool();
   trial.context = any_value<ContextState>();
-  if (any_bool()) trial.error = any_bool() ? CudaError{"cudaErrorAssert", 710} : CudaError{"cudaErrorUnknown", 999};
-  trial.calls.push_back({.call = any_text(), .role = any_value<CallRole>(), .error = trial.error, .end_ns = any_time()});
+  if (any_bool())
+    trial.error =
+        any_bool() ? CudaError{"cudaErrorAssert", 710} : CudaError{"cudaErrorUnknown", 999};
+  trial.calls.push_back({.call = any_text(),
+                         .role = any_value<CallRole>(),
+                         .error = trial.error,
+                         .end_ns = any_time()});
   return trial;
 }
 
@@ -47,7 +56,8 @@ RunResult any_run() {
   run.environment.os = any_text();
   for (const char* name : {"a", "b", "c", "d", "e", "f"}) {
     TrialRecord trial = any_outcome(name);
-    run.cases.push_back({.name = name, .summary = any_text(), .hazard = Hazard::kContext, .stage = Stage::kLater});
+    run.cases.push_back(
+        {.name = name, .summary = any_text(), .hazard = Hazard::kContext, .stage = Stage::kLater});
     for (int repeats = *rc::gen::element(0, 1, 1, 12); repeats > 0; --repeats) {
       if (trial.error) trial.latency.launch_to_report_ns = any_time();
       run.trials.push_back(trial);
@@ -56,7 +66,8 @@ RunResult any_run() {
   return run;
 }
 
-std::set<std::string> subjects(const Difference& difference, std::initializer_list<ChangeKind> kinds) {
+std::set<std::string> subjects(const Difference& difference,
+                               std::initializer_list<ChangeKind> kinds) {
   std::set<std::string> found;
   for (const Change& change : difference.changes) {
     if (std::ranges::count(kinds, change.kind) > 0) found.insert(change.subject);
@@ -74,10 +85,12 @@ TEST_F(Properties, AResultSurvivesWritingAndReading) {
     const RunResult run = any_run();
     const auto read = std::get<RunResult>(parse_recorded(to_json(run)));
     RC_ASSERT(to_json(read) == to_json(run));
-    RC_ASSERT(std::ranges::equal(read.trials, run.trials, [](const TrialRecord& a, const TrialRecord& b) {
-      return a.output == b.output && a.settings == b.settings && a.verdict == b.verdict && a.error == b.error &&
-             a.context_lost == b.context_lost && a.latency.launch_to_report_ns == b.latency.launch_to_report_ns;
-    }));
+    RC_ASSERT(
+        std::ranges::equal(read.trials, run.trials, [](const TrialRecord& a, const TrialRecord& b) {
+          return a.output == b.output && a.settings == b.settings && a.verdict == b.verdict &&
+                 a.error == b.error && a.context_lost == b.context_lost &&
+                 a.latency.launch_to_report_ns == b.latency.launch_to_report_ns;
+        }));
   }));
 }
 

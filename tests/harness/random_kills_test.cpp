@@ -15,7 +15,8 @@ class RandomKills : public Rig {
 
   // Each as text, with its times, so that a trial that ran again would differ.
   [[nodiscard]] Words finished_trials() const {
-    std::optional<RunResult> run = parse_journal(read_file_if_present(out.string() + ".journal")).run;
+    std::optional<RunResult> run =
+        parse_journal(read_file_if_present(out.string() + ".journal")).run;
     if (!run && fs::exists(out)) run = from_json<RunResult>(read_file(out));
     Words trials;
     for (const TrialRecord& trial : run.value_or(RunResult{}).trials) {
@@ -27,10 +28,11 @@ class RandomKills : public Rig {
   }
 
   [[nodiscard]] ProcessResult run_for(std::chrono::duration<double> time) const {
-    return run_process({.arguments = {root / "bin/gpufault", "run", "trap", "double-free", "--backend", "emulator",
-                                      "--repeat", std::to_string(kTrials / 2), "--resume", "--out", out},
-                        .variables = variables,
-                        .timeout = time});
+    return run_process(
+        {.arguments = {root / "bin/gpufault", "run", "trap", "double-free", "--backend", "emulator",
+                       "--repeat", std::to_string(kTrials / 2), "--resume", "--out", out},
+         .variables = variables,
+         .timeout = time});
   }
 
   fs::path out = scratch.path() / "result.json";
@@ -61,10 +63,13 @@ TEST_F(RandomKills, NothingIsLostAndNothingIsRecordedTwice) {
 
 TEST_F(RandomKills, ASecondRunLeavesTheFirstOnesOutputAlone) {
   // The first run's one trial is wrapped in the second run.
-  scratch.write("wrapper", R"("$GPUFAULT" run trap --backend emulator --out "$OUT" >"$OUT.second" 2>&1; exec "$@")");
+  scratch.write(
+      "wrapper",
+      R"("$GPUFAULT" run trap --backend emulator --out "$OUT" >"$OUT.second" 2>&1; exec "$@")");
   variables["GPUFAULT"] = root / "bin/gpufault";
   variables["OUT"] = out;
-  const Outcome first = emulate({"double-free", "--wrap", "sh '" + (scratch.path() / "wrapper").string() + "'"});
+  const Outcome first =
+      emulate({"double-free", "--wrap", "sh '" + (scratch.path() / "wrapper").string() + "'"});
   EXPECT_THAT(read_file(out.string() + ".second"), HasSubstr("another run is writing"));
   EXPECT_EQ(first.status, 0);
   EXPECT_EQ(first.result.trials.at(0).case_name, "double-free");

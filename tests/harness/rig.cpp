@@ -9,17 +9,9 @@
 
 namespace gpufault {
 
-ScratchFolder::ScratchFolder() {
-  std::string pattern = fs::temp_directory_path() / "gpufault test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw_errno(pattern);
-  path_ = pattern;
-}
-
-ScratchFolder::~ScratchFolder() { fs::remove_all(path_); }
-
 void ScratchFolder::write(const fs::path& file, const std::string& contents) const {
-  fs::create_directories((path_ / file).parent_path());
-  OutputFile(path_ / file).write(contents);
+  fs::create_directories((path() / file).parent_path());
+  OutputFile(path() / file).write(contents);
 }
 
 Rig::Rig() {

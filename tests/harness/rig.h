@@ -11,6 +11,7 @@
 #include "harness/model/run_result.h"
 #include "harness/runner/files.h"
 #include "harness/runner/process.h"
+#include "harness/runner/temporary_folder.h"
 #include "tests/harness/schema.h"
 
 namespace gpufault {
@@ -23,19 +24,12 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using Words = std::vector<std::string>;
 
-class ScratchFolder {
+class ScratchFolder : public TemporaryFolder {
  public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
+  ScratchFolder() : TemporaryFolder("gpufault test") {}  // so that every test meets a space
 
-  [[nodiscard]] const fs::path& path() const { return path_; }
   // Makes the folders above it too.
   void write(const fs::path& file, const std::string& contents) const;
-
- private:
-  fs::path path_;
 };
 
 struct Outcome {

@@ -11,8 +11,8 @@ namespace gpufault {
 // Removed with all that it holds.
 class TemporaryFolder {
  public:
-  TemporaryFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "gpufault-XXXXXX";
+  explicit TemporaryFolder(const std::string& prefix = "gpufault") {
+    std::string name = std::filesystem::temp_directory_path() / (prefix + "-XXXXXX");
     if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make the folder " + name);
     path_ = std::filesystem::absolute(name);
   }

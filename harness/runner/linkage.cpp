@@ -1,4 +1,4 @@
-#include "harness/emulate/linkage.h"
+#include "harness/runner/linkage.h"
 
 #include <elf.h>
 
@@ -41,6 +41,12 @@ std::vector<std::string> needed_libraries(std::string_view file, const Elf64_Ehd
 
 }  // namespace
 
+std::optional<std::string> Linkage::shared_runtime() const {
+  const auto found = std::ranges::find_if(
+      needed_libraries, [](const std::string& name) { return name.starts_with("libcudart.so."); });
+  return found != needed_libraries.end() ? std::optional(*found) : std::nullopt;
+}
+
 Linkage read_linkage(std::string_view program) {
   const auto headers = records_in<Elf64_Ehdr>(program.substr(0, sizeof(Elf64_Ehdr)));
   if (headers.empty() || !program.starts_with(ELFMAG) || program[EI_CLASS] != ELFCLASS64) return {};
@@ -49,10 +55,7 @@ Linkage read_linkage(std::string_view program) {
   const auto holds = [&](std::string_view text) {
     return program.find(text) != std::string_view::npos;
   };
-  const bool has_shared_runtime =
-      std::ranges::any_of(linkage.needed_libraries,
-                          [](const std::string& name) { return name.starts_with("libcudart.so"); });
-  linkage.has_static_runtime = !has_shared_runtime && holds("libcuda.so.1") &&
+  linkage.has_static_runtime = !linkage.shared_runtime() && holds("libcuda.so.1") &&
                                (holds("cuDriverGetVersion") || holds("cuGetProcAddress"));
   return linkage;
 }

@@ -1,6 +1,7 @@
 // How a built program is linked, as far as that decides whether the emulator can run it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@ namespace gpufault {
 struct Linkage {
   std::vector<std::string> needed_libraries;
   bool has_static_runtime = false;
+
+  // As in "libcudart.so.13".
+  [[nodiscard]] std::optional<std::string> shared_runtime() const;
 };
 
 // Empty for anything but a 64-bit ELF file, such as a script.

@@ -1,0 +1,19 @@
+// Cases that are not in the catalogue, and so must be asked what they are.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/model/catalogue.h"
+
+namespace gpufault {
+
+inline constexpr const char* kOwnFamily = "own";
+
+// Named after its program. `catalogue` names the errors. Throws UsageError.
+CaseInfo describe_case(const std::filesystem::path& program, const Catalogue& catalogue);
+
+// `catalogue`, with the case programs in `folder` in place of its cases. Throws UsageError.
+Catalogue with_own_cases(Catalogue catalogue, const std::filesystem::path& folder);
+
+}  // namespace gpufault
