@@ -13,7 +13,7 @@ _gpufault() {
     --backend) words="auto cuda emulator" ;;
     --observer | --launch | --schedule | --format)
       # A wrong value is answered with the right ones.
-      words=$("$program" "$command" "$previous" '?' 2>&1 | grep -oE '[a-z-]+(, [a-z-]+)+( or [a-z-]+)?' | sed 's/,\| or / /g')
+      words=$("$program" "$command" "$previous" '?' 2>&1 | sed 's/, not .*//' | grep -oE '[a-z-]+(, [a-z-]+)+' | tr -d ,)
       ;;
     --fixed | --resume | --anonymous | --allow-disruptive | --full | --json | [!-]*)
       case $command in

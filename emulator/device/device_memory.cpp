@@ -38,13 +38,16 @@ ptx::Window part_of(const ptx::Window& whole, std::uint64_t address, std::uint64
 
 ptx::Window DeviceMemory::allocate(DeviceId device, const Allocation& wanted) {
   require(wanted.bytes <= device_model::kMemoryBytes, cudaErrorMemoryAllocation, kTooMuch);
+  const bool is_variable = wanted.owner == Owner::kModule;
   const auto place = [&](Mapping& mapping, std::uint64_t address) {
+    mapping.holds_variables = is_variable;
     mapping.allocations[address] = wanted;
     mapping.untouched_from = align_up(address + wanted.bytes + spacing_, kAlignment);
     return part_of(mapping.window, address, wanted.bytes);
   };
   for (auto& [begin, mapping] : mappings_) {
-    if (mapping.device != device || !mapping.takes_more || mapping.is_managed != wanted.is_managed)
+    if (mapping.device != device || !mapping.takes_more ||
+        mapping.is_managed != wanted.is_managed || mapping.holds_variables != is_variable)
       continue;
     if (const auto gap = first_gap(mapping, wanted.bytes, spacing_)) return place(mapping, *gap);
   }
@@ -117,6 +120,8 @@ ptx::Window DeviceMemory::allocated_window(std::uint64_t address, std::uint64_t 
 std::optional<DeviceMemory::Record> DeviceMemory::nearest(std::uint64_t address) const {
   std::optional<Record> best;
   const auto consider = [&](const Record& record) {
+    const std::string& name = record.allocation.name;
+    if (name.starts_with('$') || name.starts_with("__")) return;  // the compiler's own
     const auto away = [&](const Record& from) {
       return distance(address, from.address, from.allocation.bytes);
     };

@@ -37,6 +37,7 @@ class DeviceMemory {
     DeviceId device{};
     bool takes_more = false;  // a large allocation keeps its mapping to itself, as does an import
     bool is_managed = false;
+    bool holds_variables = false;  // a module's, which lie apart from what the program allocates
     std::uint64_t untouched_from = 0;
     RangeMap<Allocation> allocations;
 

@@ -52,9 +52,16 @@ void apply(Warp& warp, const Instruction& instruction, LaneMask lanes, const Ope
     [[maybe_unused]] const std::array<const Lanes*, sizeof...(Sources)> sources{
         &warp.read(instruction.slots[kIndex + 1])...};
     Lanes& result = warp.write(instruction.slots[0]);
-    for_each_lane(lanes, [&](unsigned lane) {
-      result[lane] = to_bits(operation(from_bits<Sources>((*sources[kIndex])[lane])...));
-    });
+    const auto compute = [&]([[maybe_unused]] unsigned lane) {
+      return to_bits(operation(from_bits<Sources>((*sources[kIndex])[lane])...));
+    };
+    if (lanes != kAllLanes) {
+      for_each_lane(lanes, [&](unsigned lane) { result[lane] = compute(lane); });
+      return;
+    }
+    Lanes computed;  // which no source can alias, so that the loop is vectorised
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) computed[lane] = compute(lane);
+    result = computed;
   }(std::index_sequence_for<Sources...>{});
 }
 

@@ -45,9 +45,12 @@ void Lexer::expect(std::string_view token) {
   if (!accept(token)) fail("'" + std::string(token) + "'");
 }
 
-void Lexer::skip_line() {
-  position_ = past(text_, "\n", position_);
+std::string_view Lexer::take_line() {
+  const std::size_t start = position_ - token_.size();
+  position_ = past(text_, "\n", start);
+  const std::string_view line = text_.substr(start, position_ - start);
   advance();
+  return line;
 }
 
 void Lexer::fail(const std::string& expected) const {
@@ -75,6 +78,8 @@ void Lexer::advance() {
   skip_blanks_and_comments();
   const std::size_t start = position_;
   while (position_ < text_.size()) {
+    // Directives may touch, as in ".reg.b32". An opcode keeps its dots.
+    if (position_ > start && text_[start] == '.' && text_[position_] == '.') break;
     if (text_.substr(position_).starts_with("::")) {  // as in "ld.shared::cta"
       position_ += 2;
     } else if (is_word_letter(text_[position_])) {

@@ -17,7 +17,7 @@ class Lexer {
   bool accept(std::string_view token);
   void expect(std::string_view token);
   // For the directives that end with their line, not with a semicolon.
-  void skip_line();
+  std::string_view take_line();
 
   [[noreturn]] void fail(const std::string& expected) const;
 

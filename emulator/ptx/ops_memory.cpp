@@ -32,8 +32,9 @@ void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
 template <typename T>
 void load_argument(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Locator memory(warp, instruction, instruction.slots[0], Access::Kind::kRead, sizeof(T));
-  apply<>(warp, {.slots = {instruction.slots[1]}}, lanes,
-          [value = *memory.at<T>(std::countr_zero(lanes))] { return value; });
+  const Word value = to_bits(*memory.at<T>(std::countr_zero(lanes)));
+  Lanes& result = warp.write(instruction.slots[1]);
+  for_each_lane(lanes, [&](unsigned lane) { result[lane] = value; });
 }
 
 template <typename T, unsigned kElements>

@@ -40,9 +40,8 @@ Variable parse_attributes(Lexer& lexer) {
   bool describes_pointee = false;  // what follows .ptr is about the memory pointed to
   while (lexer.peek().starts_with('.')) {
     const std::string_view word = lexer.take();
-    if (word.ends_with(".align")) {
+    if (word == ".align") {
       const std::uint64_t alignment = parse_count(lexer, kMaxVariableBytes);
-      describes_pointee = describes_pointee || word.starts_with(".ptr");
       if (!describes_pointee) variable.alignment = std::max(variable.alignment, alignment);
     } else if (const auto type = type_named(word.substr(1))) {
       variable.type = *type;
@@ -51,7 +50,7 @@ Variable parse_attributes(Lexer& lexer) {
     } else if (word == ".attribute") {
       for (const std::string_view token : {"(", ".managed", ")"}) lexer.expect(token);
       variable.is_managed = true;
-    } else if (word.starts_with(".ptr") || describes_pointee) {
+    } else if (word == ".ptr" || describes_pointee) {
       describes_pointee = true;
     } else {
       refuse_directive(word);

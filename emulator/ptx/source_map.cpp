@@ -31,8 +31,8 @@ std::string unquoted(std::string_view quoted) {
 void SourceMap::parse_file(Lexer& lexer) {
   lexer.expect(".file");
   const std::uint64_t number = parse_integer(lexer);
-  files_[number] = unquoted(lexer.peek());
-  lexer.skip_line();
+  const std::string_view rest = lexer.take_line();  // nvcc does not escape a quote in the name
+  files_[number] = unquoted(rest.substr(0, rest.rfind('"') + 1));
 }
 
 // .loc 2 107 3, function_name $L__info_string0, inlined_at 1 14 5

@@ -28,13 +28,17 @@ void blame_gpu_for(const Steps& steps) {
 
 }  // namespace
 
-void create_context(Schedule schedule) {
-  blame_gpu_for([] { PROBE_SETUP(cudaSetDevice(0)); });
-  if (schedule == Schedule::kAuto) return;
+cudaStream_t create_context(Schedule schedule) {
   // In the order of Schedule. The call overwrites the flags of a context that already exists.
   constexpr std::array kFlags{cudaDeviceScheduleAuto, cudaDeviceScheduleSpin,
                               cudaDeviceScheduleYield, cudaDeviceScheduleBlockingSync};
-  PROBE_SETUP(cudaSetDeviceFlags(kFlags.at(static_cast<std::size_t>(schedule))));
+  blame_gpu_for([] { PROBE_SETUP(cudaSetDevice(0)); });
+  if (schedule != Schedule::kAuto) {
+    PROBE_SETUP(cudaSetDeviceFlags(kFlags.at(static_cast<std::size_t>(schedule))));
+  }
+  cudaStream_t stream = nullptr;
+  blame_gpu_for([&] { PROBE_SETUP(cudaStreamCreate(&stream)); });
+  return stream;
 }
 
 void prove_kernels_run(cudaStream_t stream) {

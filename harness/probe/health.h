@@ -7,8 +7,8 @@
 
 namespace gpufault::probe {
 
-// Each of these two stops the trial as busy or unhealthy if it fails.
-void create_context(Schedule schedule);
+// Each of these two stops the trial as busy or unhealthy if it fails. The first gives a stream.
+cudaStream_t create_context(Schedule schedule);
 void prove_kernels_run(cudaStream_t stream);
 
 // Puts the answer in the trace. `had_context` tells a lost context from one that never was.

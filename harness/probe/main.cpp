@@ -37,10 +37,7 @@ void run_trial(const TrialSettings& settings) {
     setenv("CUDA_MODULE_LOADING", "EAGER", 1);
     equipment.watcher = &watcher.emplace();
   }
-  if (warm) {
-    create_context(settings.schedule);
-    PROBE_SETUP(cudaStreamCreate(&equipment.stream));
-  }
+  if (warm) equipment.stream = create_context(settings.schedule);
   if (runs_buggy_kernel) prove_kernels_run(equipment.stream);
   std::optional<Lookout> lookout;
   if (times_fault) {

@@ -40,7 +40,7 @@ TEST_F(BadDriver, ASwallowedError) {
 
 TEST_F(BadDriver, AContextThatSurvives) {
   expect_regression("surviving-context",
-                    "regression +misaligned-address[^\n]*context died[^\n]*mismatch");
+                    "regression +misaligned-address[^\n]*context lost[^\n]*mismatch");
 }
 
 TEST_F(BadDriver, AHang) {

@@ -88,7 +88,8 @@ TEST_F(Properties, AResultSurvivesWritingAndReading) {
     RC_ASSERT(
         std::ranges::equal(read.trials, run.trials, [](const TrialRecord& a, const TrialRecord& b) {
           return a.output == b.output && a.settings == b.settings && a.verdict == b.verdict &&
-                 a.error == b.error && a.context_lost == b.context_lost &&
+                 a.error.value_or(CudaError{}).text() == b.error.value_or(CudaError{}).text() &&
+                 a.context_lost == b.context_lost &&
                  a.latency.launch_to_report_ns == b.latency.launch_to_report_ns;
         }));
   }));

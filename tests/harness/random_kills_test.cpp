@@ -65,7 +65,7 @@ TEST_F(RandomKills, ASecondRunLeavesTheFirstOnesOutputAlone) {
   // The first run's one trial is wrapped in the second run.
   scratch.write(
       "wrapper",
-      R"("$GPUFAULT" run trap --backend emulator --out "$OUT" >"$OUT.second" 2>&1; exec "$@")");
+      R"(env -u LD_PRELOAD "$GPUFAULT" run trap --backend emulator --out "$OUT" >"$OUT.second" 2>&1; exec "$@")");
   variables["GPUFAULT"] = root / "bin/gpufault";
   variables["OUT"] = out;
   const Outcome first =
