@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 
 folder=build-$1
 case $1 in
-address) sanitizers=address,undefined targets=(all) tests=(--label-exclude '^(gpu|script|browser|unsanitized)$') ;;
+address) sanitizers=address,undefined targets=(all) tests=(--label-exclude '^(gpu|script|browser)$') ;;
 thread) sanitizers=thread targets=(suite emulator-tests) tests=(--label-regex '^emulator$') ;;
 *) echo "usage: sanitize.sh address|thread" >&2 && exit 2 ;;
 esac

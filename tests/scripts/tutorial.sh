@@ -21,6 +21,7 @@ export GPUFAULT=$2/bin/gpufault PATH=$scratch/bin:$PATH
 unset CUDA_VISIBLE_DEVICES CUDA_LAUNCH_BLOCKING
 
 commands=0
+# shellcheck disable=SC2016 # the backquotes are Markdown
 while IFS= read -r line; do
   if [[ $line == '$ '* ]]; then
     command=${line#'$ '}
