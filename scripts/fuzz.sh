@@ -29,8 +29,11 @@ seed() { # seed TARGET FOLDER
     ;;
   fat-binary) "$nvcc" -arch=sm_75 --no-compress -fatbin "$source" -o "$2/silent" ;;
   linkage) cp /bin/true "$2" ;;
-  trace) truncate -s 64K "$2/trace" && GPUFAULT_TRACE_FD=3 CUDA_VISIBLE_DEVICES='' \
-    build/libexec/gpufault/cases/no-driver 3<>"$2/trace" && truncate -s 2K "$2/trace" ;;
+  trace)
+    build/bin/gpufault run trap --backend emulator --out /dev/null >/dev/null \
+      --wrap "sh -c '\"\$@\"; head -c 4096 /dev/fd/\$GPUFAULT_TRACE_FD >\"\$0\"' $2/trap"
+    ;;
+  log) find tests/logs -type f -exec cp {} "$2" \; ;;
   result) cp tests/formats/*.json results/runs/*12.9*stub.json results/tables/cuda-9.2.json "$2" ;;
   esac
   [[ ! -d tests/fuzz/inputs/$1 ]] || cp "tests/fuzz/inputs/$1"/* "$2"

@@ -47,7 +47,7 @@ void kill_context(Context& context, const ptx::Fault& fault, const KernelFinding
 [[noreturn]] void end_deadlocked(Context& context, const ptx::Deadlock& deadlock,
                                  const KernelFindings& findings) {
   constexpr int kTimedOutStatus = 124;
-  const auto entered = monitor().enter();
+  [[maybe_unused]] const auto entered = monitor().enter();
   findings.report(deadlock);
   context.output.flush();
   end_program("deadlock in a kernel", kTimedOutStatus);

@@ -12,9 +12,11 @@ struct Refusal {
   std::string reason;  // for a finding, where the code alone leaves a beginner guessing
 };
 
+[[noreturn]] void refuse_call(cudaError_t code, const char* reason);
+
 inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue,
                     const char* reason = "") {
-  if (!condition) throw Refusal{.code = otherwise, .reason = reason};
+  if (!condition) refuse_call(otherwise, reason);
 }
 
 inline void require(bool condition, const char* reason) {

@@ -80,8 +80,8 @@ Float round_to_whole(Float value, Rounding rounding) {
 struct Minimum {
   template <typename T>
   T operator()(T left, T right) const {
-    return left == right && std::signbit(left) ? left
-                                               : (left == right ? right : std::fmin(left, right));
+    if (left != right) return std::fmin(left, right);
+    return std::signbit(left) ? left : right;
   }
 };
 struct Maximum {

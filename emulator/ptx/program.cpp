@@ -81,16 +81,17 @@ Program::Program(const Module& module, const Allocate& allocate, Checks checks)
 }
 
 void Program::place_globals(const Module& module, const Allocate& allocate) {
-  std::vector<std::pair<const Variable*, std::byte*>> placed;
+  std::vector<std::pair<const Variable*, Window>> placed;
   for (const Variable& variable : module.variables) {
     const bool is_global = variable.space == Space::kGlobal || variable.space == Space::kConst;
     if (!is_global || variable.is_extern) continue;
     const Window memory = allocate(variable);
     symbols_[variable.name] = {.value = memory.begin, .bytes = variable.bytes};
-    placed.emplace_back(&variable, memory.data.get());
+    placed.emplace_back(&variable, memory);
   }
   // Only now, since one variable may hold another's address.
-  for (auto [variable, next] : placed) {
+  for (const auto& [variable, memory] : placed) {
+    std::byte* next = memory.data.get();
     for (const Operand& value : variable->initial_values) {
       const std::uint64_t bits = initial_bits(value, variable->type);
       std::memcpy(next, &bits, variable->type.bytes);

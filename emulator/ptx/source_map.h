@@ -13,6 +13,7 @@ namespace gpufault::emulator::ptx {
 
 class Lexer;
 
+// NOLINTNEXTLINE(performance-enum-size): any index is a value
 enum class LocationId : std::uint32_t { kUnknown };
 
 class SourceMap {

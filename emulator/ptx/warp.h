@@ -15,6 +15,7 @@
 namespace gpufault::emulator::ptx {
 
 class Block;
+class RaceDetector;
 
 // Where an access landed. The next lane's may be served from the `reach` bytes at `begin` too.
 struct Located {
@@ -101,7 +102,7 @@ class Warp {
   // Memory, in warp_memory.cpp.
   Located locate_global(const Access& access, unsigned lane);
   Located locate_in(std::vector<std::byte>& memory, const Access& access, unsigned lane) const;
-  void check_shared(const Access& access, unsigned lane);
+  void check_shared(RaceDetector& races, const Access& access, unsigned lane);
   void report_overrun(const Access& access, unsigned lane);
 
   Block* block_;

@@ -31,8 +31,8 @@ Located Warp::locate(Access access, unsigned lane) {
 
   const bool is_shared = access.space == Space::kShared;
   Located found = locate_in(is_shared ? block_->shared : run.arguments, access, lane);
-  if (is_shared && block_->races) {
-    check_shared(access, lane);
+  if (std::optional<RaceDetector>& races = block_->races; is_shared && races) {
+    check_shared(*races, access, lane);
     return {.at = found.at};
   }
   found.begin = given_address - access.address;
@@ -51,27 +51,22 @@ Located Warp::locate_global(const Access& access, unsigned lane) {
   for (const Window& window : run.recent_windows) {
     if (window.holds(access.address, access.bytes)) return located_in(window, access.address);
   }
-  const auto holds = [&](const std::optional<Window>& window) {
-    return window && window->holds(access.address, access.bytes);
-  };
-  std::optional<Window> found = run.hardware.window_at(access.address);
-  if (!holds(found)) fault(FaultKind::kIllegalAddress, lane, access);
+  Window found = run.hardware.window_at(access.address).value_or(Window{});
+  if (!found.holds(access.address, access.bytes)) fault(FaultKind::kIllegalAddress, lane, access);
   if (run.launch.program->is_strict()) {
-    if (const auto allocation = run.hardware.allocation_at(access.address); holds(allocation)) {
-      found = allocation;
-    } else {
+    const Window allocation = run.hardware.allocation_at(access.address).value_or(Window{});
+    if (!allocation.holds(access.address, access.bytes)) {
       report_overrun(access, lane);
-      found = {.begin = access.address,
-               .size = access.bytes,
-               .data = {found->data, found->at(access.address)}};
+      return {.at = found.at(access.address)};
     }
+    found = allocation;
   }
   Window& recent = run.recent_windows[run.oldest_window++ % run.recent_windows.size()];
-  recent = *found;
+  recent = found;
   return located_in(recent, access.address);
 }
 
-void Warp::check_shared(const Access& access, unsigned lane) {
+void Warp::check_shared(RaceDetector& races, const Access& access, unsigned lane) {
   KernelRun& run = block_->run;
   const Launch& launch = run.launch;
   if (!launch.program->shared_layout().declares(access, launch.dynamic_shared_bytes)) {
@@ -86,11 +81,11 @@ void Warp::check_shared(const Access& access, unsigned lane) {
       stored.add(read(instruction.slots[element])[lane] << unused_bits);
     }
   }
-  const auto rival = block_->races->note({.instruction = &instruction,
-                                          .thread = first_thread_ + lane,
-                                          .kind = access.kind,
-                                          .value = stored.value()},
-                                         access.address, access.bytes);
+  const auto rival = races.note({.instruction = &instruction,
+                                 .thread = first_thread_ + lane,
+                                 .kind = access.kind,
+                                 .value = stored.value()},
+                                access.address, access.bytes);
   if (!rival || !run.is_first_hazard(instruction, rival->instruction)) return;
   Place earlier{.block = block_->index, .thread = position_in(launch.block, rival->thread)};
   launch.program->sources().add_lines(rival->instruction->location, earlier.lines);

@@ -22,9 +22,8 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, 
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
   return with_context([&](Context&) {
-    for (int* priority : {leastPriority, greatestPriority}) {
-      if (priority != nullptr) *priority = 0;
-    }
+    if (leastPriority != nullptr) *leastPriority = 0;
+    if (greatestPriority != nullptr) *greatestPriority = 0;
   });
 }
 

@@ -68,12 +68,11 @@ std::optional<SourcePlace> SourceFinder::place_of(const EmulatorFinding::Fact& f
   for (const HostFrame& frame : fact.frames)
     std::ranges::copy(resolve(frame), std::back_inserter(places));
   // A launch passes through nvcc's stubs, and a function that bears the kernel's name and line.
-  const auto stub = std::find_if(places.rbegin(), places.rend(), [](const SourcePlace& place) {
-    return has(place.function, "__device_stub_");
-  });
-  const auto first =
-      stub == places.rend() || stub == places.rbegin() ? places.begin() : stub.base() + 1;
-  const auto own = std::find_if(first, places.end(), is_users_own);
+  auto first = places.begin();
+  for (std::ptrdiff_t index = 0; index + 1 < std::ssize(places); ++index) {
+    if (has(places[index].function, "__device_stub_")) first = places.begin() + index + 2;
+  }
+  const auto own = std::ranges::find_if(first, places.end(), is_users_own);
   if (own != places.end()) return *own;
   return fact.lines.empty() ? std::nullopt : std::optional(fact.lines.front());
 }

@@ -21,7 +21,7 @@ inline std::optional<std::string> find_program(const std::string& name) {
     return is_program(name) ? std::optional(name) : std::nullopt;
   std::istringstream folders(inherited_variables()["PATH"]);
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path candidate = std::filesystem::path(folder) / name;
+    std::string candidate = std::filesystem::path(folder) / name;
     if (is_program(candidate)) return candidate;
   }
   return std::nullopt;

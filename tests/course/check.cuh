@@ -16,14 +16,21 @@
 // An expression of a, b and c that is written once and compiled for both sides.
 #define SAME(Type, ulps, ...) AS(Type, ulps, (__VA_ARGS__), (__VA_ARGS__))
 // An expression for the device, and what it means in plain C++.
-#define AS(Type, ulps, on_device, on_host)                                                 \
-  compare<Type>(                                                                           \
-      #on_device, ulps,                                                                    \
-      [] __device__(Type a, [[maybe_unused]] Type b, [[maybe_unused]] Type c, void* out) { \
-        const auto result = on_device;                                                     \
-        memcpy(out, &result, sizeof result);                                               \
-      },                                                                                   \
-      [](Type a, [[maybe_unused]] Type b, [[maybe_unused]] Type c) { return on_host; })
+#define AS(Type, ulps, on_device, on_host)               \
+  compare<Type>(                                         \
+      #on_device, ulps,                                  \
+      [] __device__(Type a, Type b, Type c, void* out) { \
+        may_be_unused(a, b, c);                          \
+        const auto result = on_device;                   \
+        memcpy(out, &result, sizeof result);             \
+      },                                                 \
+      [](Type a, Type b, Type c) {                       \
+        may_be_unused(a, b, c);                          \
+        return on_host;                                  \
+      })
+
+template <typename... Values>
+__host__ __device__ void may_be_unused(Values... /*values*/) {}
 
 inline int& failures() {
   static int count = 0;

@@ -75,7 +75,8 @@ void check_halves() {
   AS(float, 0, __half2float(__hadd(half_of(a), half_of(b))), as_half(as_half(a) + as_half(b)));
   AS(float, 0, __half2float(__hmul(half_of(a), half_of(b))), as_half(as_half(a) * as_half(b)));
   AS(float, 0,
-     std::fabs(__half2float(hexp(half_of(a))) / as_half(std::exp(as_half(a))) - 1) > 0.002F, false);
+     std::fabs((__half2float(hexp(half_of(a))) / as_half(std::exp(as_half(a)))) - 1) > 0.002F,
+     false);
   AS(float, 0, __hlt(half_of(a), half_of(b)), as_half(a) < as_half(b));
   AS(float, 0, __half2int_rz(half_of(tamed(a))), static_cast<int>(as_half(tamed(a))));
   AS(float, 0, __high2float(__hsub2(__floats2half2_rn(a, b), __floats2half2_rn(b, c))),

@@ -18,7 +18,7 @@ gpufault::fuzz::Target chosen_target() {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const gpufault::fuzz::Target kTarget = chosen_target();
-  kTarget({reinterpret_cast<const char*>(data), size});
+  static const gpufault::fuzz::Target target = chosen_target();
+  target({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -79,13 +79,13 @@ void result(std::string_view bytes) {
 }
 
 void log(std::string_view bytes) try {
-  static const ErrorIndex kIndex = ErrorIndex::of_folder(SOURCE_ROOT "/results/tables");
-  const Explanation whole = explain(read_log(bytes, kIndex), kIndex, {});
+  static const ErrorIndex index = ErrorIndex::of_folder(SOURCE_ROOT "/results/tables");
+  const Explanation whole = explain(read_log(bytes, index), index, {});
   if (!whole.findings.empty()) insist_on_plain(format_explanation(whole, {}));
-  LogReader reader(kIndex);
+  LogReader reader(index);
   reader.feed(bytes.substr(0, bytes.size() / 3));
   reader.feed(bytes.substr(bytes.size() / 3));
-  insist(to_json(explain(reader.finish(), kIndex, {})) == to_json(whole),
+  insist(to_json(explain(reader.finish(), index, {})) == to_json(whole),
          "splitting changes nothing");
 } catch (const UsageError&) {
   return;

@@ -11,7 +11,7 @@ class Limits : public Rig {
   }
 
   void expect_refusal(const std::string& arguments, const std::string& why) const {
-    const Outcome refused = shell("ulimit -v 200000; cd \"${1%/*}\"; exec \"$0\" " + arguments);
+    const Outcome refused = shell(R"(ulimit -v 200000; cd "${1%/*}"; exec "$0" )" + arguments);
     EXPECT_EQ(refused.status, 2) << arguments;
     EXPECT_THAT(refused.output, HasSubstr(why));
     EXPECT_EQ(refused.output.find('\n'), refused.output.size() - 1) << refused.output;
@@ -27,7 +27,7 @@ TEST_F(Limits, OfAFile) {
 
 TEST_F(Limits, OfJson) {
   std::string keys = "{";
-  std::string items = "{\"format\":1,\"trials\":[";
+  std::string items = R"({"format":1,"trials":[)";
   for (int key = 0; key < 200'000; ++key) keys += "\"" + std::to_string(key) + "\":0,";
   for (int item = 0; item < 12'000'000; ++item) items += "0,";
   scratch.write("deep", std::string(1'000'000, '['));
