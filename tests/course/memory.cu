@@ -12,6 +12,8 @@ struct Particle {
 };
 
 struct Shape {
+  __device__ virtual ~Shape() {
+  }  // NOLINT(modernize-use-equals-default): nvcc warns of __device__ then
   __device__ virtual int corners() const = 0;
 };
 struct Square : Shape {
@@ -135,6 +137,7 @@ __global__ void use_variables(float* out) {
   __syncthreads();
   const Shape* shape = threadIdx.x % 2 == 0 ? static_cast<Shape*>(new Square) : new Triangle;
   out[threadIdx.x] = staged[blockDim.x - 1 - threadIdx.x] + static_cast<float>(shape->corners());
+  delete shape;
   atomicAdd(&visits, 1);
   if (threadIdx.x == 0) primes[3] = 11;
 }
