@@ -2,6 +2,7 @@
 
 #include "harness/commands/command.h"
 #include "harness/emulate/emulation.h"
+#include "harness/emulate/tools.h"
 #include "harness/runner/interrupt.h"
 
 namespace gpufault {
@@ -42,8 +43,10 @@ ExitCode execute(EmulateFlags flags, std::vector<std::string> command) {
 
   catch_interrupts();  // so that the temporary folder goes
   int status = 0;
-  emulate(flags.request, Installation::of_this_program(), [&](const Emulation& emulation) {
-    write_text(stderr, format_summary(emulation, Terminal::of(stderr)));
+  const Installation installation = Installation::of_this_program();
+  emulate(flags.request, installation, [&](const Emulation& emulation) {
+    write_text(stderr, format_summary(emulation, SourceFinder(find_addr2line(installation)),
+                                      Terminal::of(stderr)));
     status = status_of(emulation, flags);
   });
   return static_cast<ExitCode>(status);

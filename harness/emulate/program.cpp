@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 #include <string_view>
 
 #include "harness/emulate/foreground.h"
+#include "harness/emulate/tools.h"
 #include "harness/model/failure.h"
 #include "harness/runner/files.h"
 #include "harness/runner/linkage.h"
-#include "harness/runner/search_path.h"
 #include "harness/wire/layout.h"
 
 namespace gpufault {
@@ -86,29 +85,6 @@ fs::path safe_name_for(const fs::path& source, const fs::path& folder) {
 }
 
 }  // namespace
-
-std::vector<std::string> find_nvcc(const Installation& installation) {
-  Variables variables = inherited_variables();
-  const auto with_host = [](const std::string& nvcc, const std::string& host) {
-    return host.empty() ? std::vector{nvcc} : std::vector{nvcc, "-ccbin=" + host};
-  };
-  if (const std::string& chosen = variables["CUDACXX"]; !chosen.empty()) {
-    if (const auto found = find_program(chosen)) return with_host(*found, variables["CUDAHOSTCXX"]);
-    throw UsageError("CUDACXX names '" + chosen + "', which is no program");
-  }
-  std::istringstream builders(read_file_if_present(installation.root / layout::kCompilers));
-  if (std::string nvcc, host;
-      std::getline(builders, nvcc) && std::getline(builders, host) && is_program(nvcc)) {
-    return with_host(nvcc, host);
-  }
-  for (const std::string& name : {std::string("nvcc"), variables["CUDA_HOME"] + "/bin/nvcc",
-                                  std::string("/usr/local/cuda/bin/nvcc")}) {
-    if (const auto found = find_program(name)) return with_host(*found, variables["CUDAHOSTCXX"]);
-  }
-  throw UsageError(
-      "a .cu file needs nvcc, and there is none on PATH. Install the CUDA toolkit (it needs no GPU "
-      "or driver) or set CUDACXX; a program that was built elsewhere runs without it");
-}
 
 void compile_for_emulator(const fs::path& source, const std::vector<std::string>& flags,
                           const fs::path& program, const Installation& installation) {

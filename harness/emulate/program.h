@@ -9,10 +9,6 @@
 
 namespace gpufault {
 
-// The start of a command: the nvcc that CUDACXX names, or else this build tree's own, or the one on
-// PATH, in CUDA_HOME or in /usr/local/cuda.
-std::vector<std::string> find_nvcc(const Installation& installation);
-
 // The compiler's messages go to standard error.
 void compile_for_emulator(const std::filesystem::path& source,
                           const std::vector<std::string>& flags,

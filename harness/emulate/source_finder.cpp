@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "harness/runner/files.h"
-#include "harness/runner/search_path.h"
+#include "harness/runner/process.h"
 
 namespace gpufault {
 namespace {
@@ -52,11 +52,9 @@ std::vector<SourcePlace> parse_places(const std::string& output) {
 const std::vector<SourcePlace>& SourceFinder::resolve(const HostFrame& frame) {
   const auto [entry, is_new] = resolved_.try_emplace({frame.object, frame.offset});
   // The C library's frames are never the answer, and its debugging information is slow to read.
-  const auto tool =
-      is_new && !has(frame.object, "/libc.so") ? find_program("addr2line") : std::nullopt;
-  if (tool) {
+  if (is_new && addr2line_ && !has(frame.object, "/libc.so")) {
     const ProcessResult answer =
-        run_process({.arguments = {*tool, "--functions", "--inlines", "--exe", frame.object,
+        run_process({.arguments = {*addr2line_, "--functions", "--inlines", "--exe", frame.object,
                                    fmt::format("{:#x}", frame.offset)}});
     if (answer.succeeded()) entry->second = parse_places(answer.output);
   }

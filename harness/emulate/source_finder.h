@@ -13,6 +13,8 @@ namespace gpufault {
 
 class SourceFinder {
  public:
+  explicit SourceFinder(std::optional<std::string> addr2line) : addr2line_(std::move(addr2line)) {}
+
   // Nothing without line information, or for a host call, without addr2line.
   std::optional<SourcePlace> place_of(const EmulatorFinding::Fact& fact);
 
@@ -22,6 +24,7 @@ class SourceFinder {
  private:
   const std::vector<SourcePlace>& resolve(const HostFrame& frame);
 
+  std::optional<std::string> addr2line_;
   std::map<std::pair<std::string, std::uint64_t>, std::vector<SourcePlace>> resolved_;
 };
 

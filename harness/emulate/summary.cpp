@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "harness/emulate/source_finder.h"
-
 namespace gpufault {
 namespace {
 
@@ -22,7 +20,8 @@ std::string short_path(const std::string& file) {
 
 class Writer {
  public:
-  explicit Writer(const Terminal& terminal) : terminal_(terminal) {}
+  Writer(SourceFinder& sources, const Terminal& terminal)
+      : terminal_(terminal), sources_(sources) {}
 
   std::string format(const EmulatorFinding& finding) {
     Colour colour = finding.severity == "error" ? Colour::kBad : Colour::kCaution;
@@ -46,7 +45,7 @@ class Writer {
 
  private:
   const Terminal& terminal_;
-  SourceFinder sources_;
+  SourceFinder& sources_;
   bool lacks_lines_ = false;
 };
 
@@ -68,7 +67,8 @@ std::size_t Emulation::count(const std::string& severity) const {
   return std::ranges::count(findings, severity, &EmulatorFinding::severity);
 }
 
-std::string format_summary(const Emulation& emulation, const Terminal& terminal) {
+std::string format_summary(const Emulation& emulation, SourceFinder sources,
+                           const Terminal& terminal) {
   // Errors come first, so that a flood of notes hides none.
   std::vector<EmulatorFinding> shown;
   for (const char* severity : {"error", "warning", "note"}) {
@@ -77,7 +77,7 @@ std::string format_summary(const Emulation& emulation, const Terminal& terminal)
                            return finding.severity == severity && shown.size() < kMostShown;
                          });
   }
-  Writer writer(terminal);
+  Writer writer(sources, terminal);
   std::string text;
   for (const EmulatorFinding& finding : shown) text += writer.format(finding);
   if (shown.size() < emulation.findings.size()) {

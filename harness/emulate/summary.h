@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/emulate/findings.h"
+#include "harness/emulate/source_finder.h"
 #include "harness/report/terminal.h"
 #include "harness/runner/process.h"
 
@@ -19,6 +20,7 @@ struct Emulation {
   [[nodiscard]] std::size_t count(const std::string& severity) const;
 };
 
-std::string format_summary(const Emulation& emulation, const Terminal& terminal);
+std::string format_summary(const Emulation& emulation, SourceFinder sources,
+                           const Terminal& terminal);
 
 }  // namespace gpufault

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "harness/emulate/program.h"
+#include "harness/emulate/tools.h"
 #include "harness/runner/linkage.h"
 #include "tests/harness/rig.h"
 
