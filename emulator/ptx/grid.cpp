@@ -13,6 +13,7 @@ namespace {
 
 // About what a large GPU holds at once.
 constexpr std::uint64_t kResidentThreads = std::uint64_t{256} * 1024;
+constexpr std::uint64_t kResidentSharedBytes = std::uint64_t{8} << 20U;
 
 // Sees when blocks that change no memory come back to a state that they were in before.
 class StallWatch {
@@ -56,7 +57,7 @@ class Scheduler {
       run_.has_changed_memory = run_.has_polled = false;
       const bool one_finished = give_each_a_turn();
       // Blocks that only poll may be waiting for one that has not started.
-      if (one_finished || run_.has_changed_memory || (run_.has_polled && admit())) {
+      if (one_finished || run_.has_changed_memory || (run_.has_polled && admit_as_many_again())) {
         watch_.note_progress();
       } else {
         watch_.check(resident_, run_.hardware);
@@ -69,10 +70,20 @@ class Scheduler {
     const Extent& grid = run_.launch.grid;
     if (started_ == volume(grid)) return false;
     if (resident_.size() * volume(run_.launch.block) >= kResidentThreads) return false;
+    if (!resident_.empty() &&
+        resident_.size() * resident_.front().shared.size() >= kResidentSharedBytes)
+      return false;
     if (spare_.empty()) spare_.emplace_back(run_);
     resident_.splice(resident_.end(), spare_, spare_.begin());
     resident_.back().start(position_in(grid, started_++));
     return true;
+  }
+
+  bool admit_as_many_again() {
+    const std::size_t before = resident_.size();
+    while (resident_.size() < 2 * before && admit()) {
+    }
+    return resident_.size() > before;
   }
 
   bool give_each_a_turn() {

@@ -113,7 +113,7 @@ std::map<std::string, std::function<void()>> mistakes() {
       {"shared-overrun", [] { fill_shared<<<1, 64>>>(device_ints(64), 1); }},
       {"race", [] { rotate<<<2, 32>>>(device_ints(32), false); }},
       {"no-race", [] { rotate<<<2, 32>>>(device_ints(32), true); }},
-      {"spin", [] { wait_for_flag<<<1, 64>>>(true); }},
+      {"spin", [] { wait_for_flag<<<2000, 64>>>(true); }},
       {"skip-barrier", [] { wait_for_flag<<<1, 64>>>(false); }},
       {"split-barrier", [] { split_barrier<<<1, 64>>>(device_ints(64), 1); }},
       {"half-shuffle", [] { shuffle_half<<<1, 32>>>(device_ints(32)); }},
