@@ -2,6 +2,8 @@
 // compile, so only the files that define those functions include this.
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -55,9 +57,22 @@ T known_or_throw(std::optional<T> parsed, const Json& json) {
   return *parsed;
 }
 
+// The library would cut or wrap a number that does not fit. Tools write 1000 as 1e3, which does.
+template <std::integral T>
+T whole_number(const Json& json) {
+  const auto number = json.get<long double>();
+  using Limits = std::numeric_limits<T>;
+  if (number < Limits::min() || number > Limits::max() || number != std::floor(number)) {
+    throw UsageError(json.dump() + " is not a whole number within range");
+  }
+  return static_cast<T>(number);
+}
+
 template <typename T>
 void decode(const Json& json, T& value) {
-  if constexpr (Native<T>) {
+  if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+    value = whole_number<T>(json);
+  } else if constexpr (Native<T>) {
     json.get_to(value);
   } else if constexpr (NamedEnum<T>) {
     value = known_or_throw(parse_name<T>(json.get<std::string>()), json);

@@ -38,6 +38,16 @@ TEST_F(Limits, OfJson) {
   expect_refusal("report long --format csv", "more than 1000000 items");
 }
 
+TEST_F(Limits, OfANumber) {
+  for (const std::string number : {"2e64", "4294967297", "1.5"}) {
+    scratch.write(
+        "run", R"({"format": 1, "complete": true, "environment": {"backend": "cuda"}, "trials": [],
+                             "cases": [{"name": "a", "gpus": )" +
+                   number + "}]}");
+    expect_refusal("report run --format csv", "is not a whole number within range");
+  }
+}
+
 TEST_F(Limits, OfARun) {
   expect_refusal("run trap --repeat 10001", "10000");
   expect_refusal("run --backend emulator --repeat 10000", "at most 100000");
