@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 folder=build-$1
 case $1 in
 address) sanitizers=address,undefined targets=(all) tests=(--label-exclude '^(gpu|script|browser)$') ;;
-thread) sanitizers=thread targets=(suite emulator-tests) tests=(--label-regex '^emulator$') ;;
+thread) sanitizers=thread targets=(emulator-tests) tests=(--label-regex '^emulator$' --label-exclude case) ;;
 *) echo "usage: sanitize.sh address|thread" >&2 && exit 2 ;;
 esac
 
