@@ -24,13 +24,14 @@ release_of() { "$1" --version | grep -oP 'release \K[0-9]+\.[0-9]+'; }
 
 # Prints the build folder. Each compiler has its own, since CMake keeps the first that it is given.
 build_with() { # build_with NVCC
-  local folder cases=${CASES:-}
+  local folder more cases=${CASES:-}
+  read -ra more <<<"${CMAKE_ARGS:-}"
   folder=build-cuda-$(release_of "$1")-$(cksum <<<"$1" | cut -c1-4)
   mkdir -p "$folder"
   echo "gpufault: building with $1 in $folder" >&2
   # These variables would lead CMake to another release's headers or runtime.
   if ! {
-    env -u CUDAToolkit_ROOT -u CUDA_PATH -u CUDACXX cmake -S . -B "$folder" -G Ninja \
+    env -u CUDAToolkit_ROOT -u CUDA_PATH -u CUDACXX cmake -S . -B "$folder" -G Ninja "${more[@]}" \
       -DCMAKE_CUDA_COMPILER="$1" -DBUILD_TESTING=OFF -DGPUFAULT_CASES="${cases// /;}" &&
       cmake --build "$folder" --target suite
   } >"$folder/build.txt" 2>&1; then
