@@ -20,8 +20,9 @@ export ASAN_OPTIONS=$common:verify_asan_link_order=0
 export UBSAN_OPTIONS=$common:print_stacktrace=1
 export TSAN_OPTIONS=$common:die_after_fork=0:atexit_sleep_ms=0
 
-cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
-  -DCMAKE_CXX_FLAGS="-Og -g1" -DGPUFAULT_SANITIZE="$sanitizers" >/dev/null
+read -ra more <<<"${CMAKE_ARGS:-}"
+cmake -S . -B "$folder" -G Ninja --log-level=WARNING "${more[@]}" \
+  -DCMAKE_CXX_FLAGS_RELEASE="-O0 -g1" -DGPUFAULT_SANITIZE="$sanitizers" >/dev/null
 cmake --build "$folder" --target "${targets[@]}"
 status=0
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure "${tests[@]}" || status=$?
