@@ -1,5 +1,6 @@
 #pragma once
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +24,7 @@ struct Cost {
 inline Cost cost_of(std::vector<std::string> words, const std::string& output = "/dev/null") {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  malloc_trim(0);  // the child's peak starts at what it inherits
   const auto start = std::chrono::steady_clock::now();
   std::fflush(stdout);
   const pid_t child = fork();
