@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 #include <sstream>
@@ -21,10 +22,11 @@ bool has(const std::string& text, std::string_view part) {
 
 // Not the system's, the toolkit's or one that nvcc generated.
 bool is_users_own(const SourcePlace& place) {
-  if (place.line == 0 || place.file.starts_with("/usr/include/") ||
-      has(place.file, "/include/c++/") || has(place.file, ".cudafe1.")) {
-    return false;
-  }
+  // By name first, since a program that was built elsewhere names files that are not here.
+  constexpr std::array kMarks{"/usr/include/",  "/include/c++/",   "-linux/include/",
+                              "/cuda/include/", "/cuda_runtime.h", ".cudafe1."};
+  const auto is_marked = [&](const char* mark) { return has(place.file, mark); };
+  if (place.line == 0 || std::ranges::any_of(kMarks, is_marked)) return false;
   std::error_code unreadable;
   for (fs::path folder = fs::path(place.file).parent_path(); folder.has_filename();
        folder = folder.parent_path()) {
