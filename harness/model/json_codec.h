@@ -69,6 +69,28 @@ T whole_number(const Json& json) {
 }
 
 template <typename T>
+void decode(const Json& json, T& value);
+
+template <typename T>
+void decode_record(const Json& json, T& value) {
+  if (!json.is_object()) throw UsageError("must be an object");
+  auto read = [&](const char* key, auto& member, auto... required) {
+    try {
+      if (const auto found = json.find(key); found != json.end()) {
+        decode(*found, member);
+      } else if (sizeof...(required) > 0) {
+        throw UsageError("is missing");
+      }
+    } catch (const Json::type_error&) {
+      throw UsageError(std::string(key) + ": has the wrong type");
+    } catch (const UsageError& error) {
+      throw UsageError(std::string(key) + ": " + error.what());
+    }
+  };
+  fields(value, read);
+}
+
+template <typename T>
 void decode(const Json& json, T& value) {
   if constexpr (std::integral<T> && !std::same_as<T, bool>) {
     value = whole_number<T>(json);
@@ -84,21 +106,7 @@ void decode(const Json& json, T& value) {
     if (!json.is_array()) throw UsageError("must be an array");
     for (const Json& item : json) decode(item, value.emplace_back());
   } else {
-    if (!json.is_object()) throw UsageError("must be an object");
-    auto read = [&](const char* key, auto& member, auto... required) {
-      try {
-        if (const auto found = json.find(key); found != json.end()) {
-          decode(*found, member);
-        } else if (sizeof...(required) > 0) {
-          throw UsageError("is missing");
-        }
-      } catch (const Json::type_error&) {
-        throw UsageError(std::string(key) + ": has the wrong type");
-      } catch (const UsageError& error) {
-        throw UsageError(std::string(key) + ": " + error.what());
-      }
-    };
-    fields(value, read);
+    decode_record(json, value);
   }
 }
 
