@@ -12,8 +12,8 @@ struct Particle {
 };
 
 struct Shape {
-  __device__ virtual ~Shape() {
-  }  // NOLINT(modernize-use-equals-default): nvcc warns of __device__ then
+  // NOLINTNEXTLINE(modernize-use-equals-default): nvcc warns of __device__ then
+  __device__ virtual ~Shape() {}
   __device__ virtual int corners() const = 0;
 };
 struct Square : Shape {
