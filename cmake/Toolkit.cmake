@@ -5,17 +5,21 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # see gpufault_cudart
 enable_language(CUDA)
 find_package(CUDAToolkit 12.0 REQUIRED)
 
-# CUDAToolkit_ROOT alone would pair one release's headers with another's runtime, in silence.
-file(REAL_PATH "${CUDA_cudart_LIBRARY}" gpufault_runtime_file)
-file(REAL_PATH "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" toolkit_root)
+# Only where nvcc itself links from. FindCUDAToolkit tries the system's folders first, and would
+# pair one release's headers with another's runtime, in silence.
+set(gpufault_runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
+find_file(gpufault_runtime_file ${gpufault_runtime_soname} REQUIRED NO_CACHE NO_DEFAULT_PATH
+          PATHS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+file(REAL_PATH "${gpufault_runtime_file}" gpufault_runtime_file)
+
 if(DEFINED CUDAToolkit_ROOT)
-  cmake_path(IS_PREFIX toolkit_root "${gpufault_runtime_file}" runtime_matches_compiler)
-  if(NOT runtime_matches_compiler)
-    message(FATAL_ERROR "${gpufault_runtime_file} does not belong to ${CMAKE_CUDA_COMPILER}. "
+  file(REAL_PATH "${CUDAToolkit_ROOT}" wanted_root)
+  cmake_path(IS_PREFIX wanted_root "${gpufault_runtime_file}" compiler_is_the_wanted_one)
+  if(NOT compiler_is_the_wanted_one)
+    message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} does not belong to ${CUDAToolkit_ROOT}. "
                         "Choose the toolkit with CMAKE_CUDA_COMPILER, not with CUDAToolkit_ROOT.")
   endif()
 endif()
-set(gpufault_runtime_soname libcudart.so.${CUDAToolkit_VERSION_MAJOR})
 
 # CMake 3.25.1 does not know that nvcc 12 speaks C++20.
 if(NOT DEFINED CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
