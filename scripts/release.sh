@@ -8,6 +8,7 @@ source scripts/conda.sh
 glibc=2.28
 tools=$PWD/.deps/release
 conda_install "$tools" "sysroot_linux-$(conda_architecture)=$glibc" "${conda_tools[@]}"
+conda_install "$PWD/.deps/patchelf" patchelf
 export PATH=$tools/bin:$PATH CMAKE_PREFIX_PATH=$tools CXX=$tools/bin/g++ CUDAHOSTCXX=$tools/bin/g++
 
 build() { # build RELEASE FOLDER TARGET [CMAKE_ARGUMENT...]
@@ -23,16 +24,32 @@ build 13.0 build-release/cuda-13 gpufault_emulator
 build 12.9 build-release all \
   -DGPUFAULT_CUDA_13_EMULATOR="$PWD/build-release/cuda-13/lib/gpufault/emulator/libgpufault-emulator.so"
 rm -f build-release/gpufault-*.tar.gz
-cpack --config build-release/CPackConfig.cmake -B build-release >/dev/null
 
-archive=$(echo build-release/gpufault-*.tar.gz)
-unpacked=$(mktemp -d)
-trap 'rm -rf "$unpacked"' EXIT
-tar -xzf "$archive" -C "$unpacked"
-newest=$(find "$unpacked" -type f -exec objdump --private-headers {} + 2>/dev/null |
-  grep -oE 'GLIBC_[0-9.]+' | sort --version-sort | tail -n 1 || true)
-if [[ -z $newest ]] || ! printf '%s\n' "$newest" "GLIBC_$glibc" | sort --check=quiet --version-sort; then
-  echo "gpufault: $archive needs ${newest:-no glibc that objdump could name}, not glibc $glibc" >&2
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cpack --config build-release/CPackConfig.cmake -B "$scratch" >/dev/null
+name=$(basename "$scratch"/gpufault-*.tar.gz .tar.gz)
+tar -xzf "$scratch/$name.tar.gz" -C "$scratch"
+root=$scratch/$name
+
+# Conda's compiler adds its own folder to each search path. On another machine, whoever can make
+# that folder could put a library into it.
+while IFS= read -r -d '' file; do
+  search_path=$(.deps/patchelf/bin/patchelf --print-rpath "$file")
+  .deps/patchelf/bin/patchelf --force-rpath --set-rpath "${search_path/":$tools/lib"/}" "$file"
+done < <(grep -rlFZ ":$tools/lib" "$root")
+
+headers=$(find "$root" -type f -exec objdump --private-headers {} + 2>/dev/null || true)
+if grep -E '^ *(RPATH|RUNPATH) +(.*:)?/' <<<"$headers"; then
+  echo "gpufault: $name would look for libraries outside itself, in the folders above" >&2
   exit 1
 fi
-echo "$archive needs nothing newer than $newest"
+newest=$(grep -oE 'GLIBC_[0-9.]+' <<<"$headers" | sort --version-sort | tail -n 1 || true)
+if [[ -z $newest ]] || ! printf '%s\n' "$newest" "GLIBC_$glibc" | sort --check=quiet --version-sort; then
+  echo "gpufault: $name needs ${newest:-no glibc that objdump could name}, not glibc $glibc" >&2
+  exit 1
+fi
+tests/scripts/installed.sh "$root"
+
+tar -czf "build-release/$name.tar.gz" --owner=0 --group=0 -C "$scratch" "$name"
+echo "build-release/$name.tar.gz needs nothing newer than $newest"
