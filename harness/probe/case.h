@@ -11,3 +11,16 @@ using namespace gpufault::probe;  // NOLINT(google-global-names-in-headers)
 
 extern const Case kCase;
 void run(Trial& trial);
+
+// nvcc 12.0 silently drops each designated initialiser that follows a skipped member, unless it is
+// in a template. This makes the braces of `const Case kCase{...};` a template's.
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ == 0
+template <typename Declaration>
+struct Declared {
+  static const Declaration kValue;
+};
+#define kCase                     \
+  kCase = Declared<Case>::kValue; \
+  template <typename Declaration> \
+  constinit const Declaration Declared<Declaration>::kValue
+#endif
