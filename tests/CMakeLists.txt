@@ -32,7 +32,8 @@ add_dependencies(harness-tests suite misbehaving-case mock-gpu-case mistakes)
 
 add_executable(mistakes children/mistakes.cu)
 target_link_libraries(mistakes PRIVATE gpufault_options gpufault_cudart)
-target_compile_options(mistakes PRIVATE -g -O0 -lineinfo --generate-code=arch=compute_75,code=compute_75)
+target_compile_options(mistakes PRIVATE -g -Xcompiler=-gdwarf-4 -O0 -lineinfo
+  --generate-code=arch=compute_75,code=compute_75)
 
 # Linked in, so that these tests could not reach a real GPU by any accident of the loader.
 gpufault_test_program(emulator-tests emulator gpufault_runtime)

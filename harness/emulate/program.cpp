@@ -54,7 +54,8 @@ bool chooses_architecture(const std::string& flag) {
 std::vector<std::string> nvcc_command(std::vector<std::string> command, const fs::path& source,
                                       const std::vector<std::string>& flags,
                                       const fs::path& program) {
-  command.insert(command.end(), {"-cudart=shared", "--no-compress", "-g"});
+  // Given DWARF 5, binutils 2.40's addr2line can name nvcc's temporary file in place of the user's.
+  command.insert(command.end(), {"-cudart=shared", "--no-compress", "-g", "-Xcompiler=-gdwarf-4"});
   if (std::ranges::none_of(flags, chooses_architecture)) command.emplace_back("-arch=compute_75");
   // -G has line information of its own.
   if (std::ranges::none_of(flags, [](const std::string& flag) {
