@@ -55,11 +55,12 @@ TEST_P(ExportedCase, BuildsAloneAndMeetsTheSameError) {
   Words command{"export", "--out", source};
   command.insert(command.end(), selection.begin(), selection.end());
   ASSERT_EQ(gpufault(command).status, 0);
+  const TrialRecord trial = emulate(selection).result.trials.at(0);
+  if (trial.reason.starts_with("needs a build with CUDA")) GTEST_SKIP() << trial.reason;
   const ProcessResult built = build(source, program);
   ASSERT_TRUE(built.succeeded()) << built.output;
   EXPECT_THAT(built.output, Not(HasSubstr("case.cu"))) << "a warning";
 
-  const TrialRecord trial = emulate(selection).result.trials.at(0);
   if (trial.verdict == Verdict::kSkip) GTEST_SKIP() << "it builds, but " << trial.reason;
   const Placement placement{
       .backend = trial.backend, .machine = trial.machine, .devices = trial.devices};
