@@ -6,10 +6,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-compiler() { grep -hoP -m 1 "^set\(CMAKE_$1_COMPILER \"\K[^\"]+" "$build"/CMakeFiles/*/"CMake$1Compiler.cmake" | tail -n 1; }
+mapfile -t compilers <"$build/share/gpufault/compilers"
 configure() {
-  "$cmake" -S . -B build -G Ninja -DSOURCE="$source" -DCMAKE_CXX_COMPILER="$(compiler CXX)" \
-    -DCMAKE_CUDA_COMPILER="$(compiler CUDA)" "$@"
+  "$cmake" -S . -B build -G Ninja -DSOURCE="$source" -DCMAKE_CXX_COMPILER="${compilers[1]}" \
+    -DCMAKE_CUDA_COMPILER="${compilers[0]}" "$@"
 }
 
 cat >CMakeLists.txt <<'CMAKE'
