@@ -17,6 +17,7 @@ include(cmake/Re2.cmake)
 
 find_package(benchmark 1.6 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 
 add_subdirectory(harness)
 add_subdirectory(emulator)

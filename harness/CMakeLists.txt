@@ -21,6 +21,7 @@ endfunction()
 
 gpufault_part(probe probe gpufault_cudart gpufault_libcuda gpufault_portable gpufault_portable_device_code)
 gpufault_part(model model fmt::fmt-header-only)
+target_include_directories(gpufault_model SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 gpufault_part(os os gpufault_model)
 gpufault_part(compare compare gpufault_model)
 gpufault_part(runner runner gpufault_compare gpufault_os)

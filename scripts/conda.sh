@@ -3,10 +3,10 @@
 
 # Every nvcc from 12.0 accepts g++ 12. Conda's libraries need conda's compiler, so it is all or none.
 # shellcheck disable=SC2034 # for the scripts that source this
-conda_tools=(gxx=12 binutils 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json re2
-  libutf8proc lz4-c lz4-c-static zstd-static)
+conda_tools=(gxx=12 binutils 'cmake>=3.25' ninja benchmark cli11 fmt nlohmann_json rapidjson
+  re2 libutf8proc lz4-c lz4-c-static zstd-static)
 # shellcheck disable=SC2034
-conda_test_libraries=(gtest gmock rapidcheck rapidjson)
+conda_test_libraries=(gtest gmock rapidcheck)
 
 conda_architecture() { uname -m | sed 's/x86_64/64/'; }
 

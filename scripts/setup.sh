@@ -15,6 +15,7 @@ libraries=(
   libcli11-dev:CLI/CLI.hpp
   libfmt-dev:fmt/format.h
   nlohmann-json3-dev:nlohmann/json.hpp
+  rapidjson-dev:rapidjson/reader.h
   libre2-dev:re2/re2.h
   libutf8proc-dev:utf8proc.h
   liblz4-dev:lz4.h
@@ -24,7 +25,6 @@ test_libraries=(
   libgtest-dev:gtest/gtest.h
   libgmock-dev:gmock/gmock.h
   librapidcheck-dev:rapidcheck.h
-  rapidjson-dev:rapidjson/schema.h
 )
 # Once the tests have been set up, they stay so.
 has_tests=OFF

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/schema.h REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 

@@ -140,11 +140,10 @@ model::ExitCode execute(const DiffFlags& flags) {
     return diff_releases(flags.files, {.json = flags.json, .all = flags.all});
   }
   if (std::ranges::any_of(inputs_of(flags), is_survey_file)) {
-    if (flags.gate.known || flags.selected || flags.expected_driver || flags.nodes)
-      throw model::UsageError(
-          "--known, --selected, --expect-driver and --nodes are for runs, not surveys");
-    return diff_surveys(
-        {flags.files, flags.gate.baseline, flags.junit, flags.html, flags.json, flags.all});
+    if (flags.gate.known || flags.selected)
+      throw model::UsageError("--known and --selected are for runs, not surveys");
+    return diff_surveys({flags.files, flags.gate.baseline, flags.expected_driver, flags.nodes,
+                         flags.junit, flags.html, flags.json, flags.all});
   }
   OutputFiles outputs(inputs_of(flags));
   const std::optional<os::OutputFile> junit = outputs.add_if_named(flags.junit, kJunitFile);

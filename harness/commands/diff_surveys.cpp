@@ -8,13 +8,19 @@
 #include "harness/report/html/survey_page.h"
 #include "harness/report/text/survey_diff_text.h"
 #include "harness/runner/installation.h"
+#include "harness/runner/recorded_files.h"
 #include "harness/runner/survey_files.h"
 
 namespace gpufault::commands {
 namespace {
 
 compare::SurveyReport judge_survey_files(const SurveyDiffFlags& flags) {
-  if (flags.baseline || flags.files.size() != 2)
+  if (flags.is_gate()) {
+    compare::Gate gate{.driver = flags.expected_driver};
+    if (flags.nodes) gate.nodes = runner::read_nodes(*flags.nodes);
+    return compare::judge_surveys(flags.baseline, flags.files, runner::read_survey_file, gate);
+  }
+  if (flags.files.size() != 2)
     return compare::judge_surveys(flags.baseline, flags.files, runner::read_survey_file);
   return compare::judge_surveys(flags.files[0], {flags.files[1]}, runner::read_survey_file);
 }
@@ -33,14 +39,15 @@ bool is_survey_file(const std::filesystem::path& path) {
 }
 
 model::ExitCode diff_surveys(const SurveyDiffFlags& flags) {
-  if (flags.files.size() < (flags.baseline ? 1 : 2))
-    throw model::UsageError("diff needs at least two surveys");
   std::vector<std::filesystem::path> inputs(flags.files.begin(), flags.files.end());
   if (flags.baseline) inputs.emplace_back(*flags.baseline);
+  if (flags.nodes) inputs.emplace_back(*flags.nodes);
   OutputFiles outputs(inputs);
   const auto junit = outputs.add_if_named(flags.junit, kJunitFile);
   const auto page = outputs.add_if_named(flags.html, kHtmlFile);
   outputs.empty_earlier_reports();
+  if (flags.files.size() < (flags.is_gate() ? 1 : 2))
+    throw model::UsageError("diff needs at least two surveys");
 
   const compare::SurveyReport report = judge_survey_files(flags);
   const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
@@ -53,7 +60,7 @@ model::ExitCode diff_surveys(const SurveyDiffFlags& flags) {
   } else {
     report::write_text(outputs.screen(), text);
   }
-  if (!report.unreadable.empty() && !flags.baseline) return model::ExitCode::kBadUsage;
+  if (!report.unreadable.empty() && !flags.baseline && !flags.nodes) return model::ExitCode::kBadUsage;
   return report.fails() ? model::ExitCode::kUnexpected : model::ExitCode::kAsExpected;
 }
 

@@ -13,10 +13,14 @@ namespace gpufault::commands {
 struct SurveyDiffFlags {
   std::vector<std::string> files;
   std::optional<std::string> baseline;
+  std::optional<std::string> expected_driver;
+  std::optional<std::string> nodes;
   std::optional<std::string> junit;
   std::optional<std::string> html;
   bool json = false;
   bool all = false;
+
+  [[nodiscard]] bool is_gate() const { return baseline || expected_driver || nodes; }
 };
 
 // False for a file that cannot be read, and for a pipe, which looking would empty.

@@ -29,6 +29,9 @@ inline constexpr OutputKind kJunitFile{
 inline constexpr OutputKind kHtmlFile{
     "an HTML report", "<!DOCTYPE html>", {"<title>gpufault: "}, true};
 
+// A name for a result, in the current folder, that no other has.
+std::string new_file_name(const std::string& prefix);
+
 class OutputFiles {
  public:
   explicit OutputFiles(std::vector<std::filesystem::path> inputs = {})

@@ -1,8 +1,5 @@
 #include "harness/commands/run_outputs.h"
 
-#include <array>
-#include <ctime>
-
 #include "harness/commands/output_files.h"
 #include "harness/model/anonymize.h"
 #include "harness/model/json.h"
@@ -14,26 +11,13 @@
 #include "harness/runner/benchmark_export.h"
 
 namespace gpufault::commands {
-namespace {
-
-// In the current folder. The process number keeps apart runs that start in the same second.
-std::string default_result_name() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, sizeof "20000101-000000"> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", gmtime_r(&now, &parts));
-  return std::string("gpufault-") + stamp.data() + "-" + std::to_string(getpid()) + ".json";
-}
-
-}  // namespace
 
 RunOutputs::RunOutputs(const OutputFlags& flags, std::vector<std::filesystem::path> inputs,
                        std::optional<model::RunResult> unstarted)
-    : result_(flags.out.value_or(default_result_name())), is_anonymous_(flags.anonymous) {
+    : result_(flags.out.value_or(new_file_name("gpufault"))), is_anonymous_(flags.anonymous) {
   constexpr OutputKind kBenchmarkFile{
       "a list of samples", "{", {R"("context")", R"("benchmarks")"}, true};
-  const std::filesystem::path journal = runner::journal_beside(result_.target());
-  inputs.push_back(journal);
+  inputs.push_back(runner::journal_beside(result_.target()));
   OutputFiles outputs(std::move(inputs));
   outputs.add(result_.path(), kResultFile);
   benchmark_ = outputs.add_if_named(flags.benchmark_out, kBenchmarkFile);
@@ -44,10 +28,6 @@ RunOutputs::RunOutputs(const OutputFlags& flags, std::vector<std::filesystem::pa
   if (!result_.is_special()) journal_ = std::make_unique<runner::Journal>(result_);
   outputs.empty_earlier_reports();
   if (!result_.has_contents()) return;
-  unstarted->stopped_because =
-      "the last run was refused, or killed as it began; to use the result "
-      "from before it, delete " +
-      journal.filename().string();
   if (is_anonymous_) model::anonymize(*unstarted);
   journal_->supersede(*unstarted);
 }

@@ -57,13 +57,17 @@ bool fit_to_target(runner::SurveyPlan& plan, const runner::Target& target, Progr
 model::ExitCode execute(const SurveyFlags& flags) {
   using enum model::ExitCode;
   const auto installation = runner::Installation::of_this_program();
-  runner::SurveyPlan plan = runner::select_survey_groups(
-      runner::list_survey_questions(installation), flags.groups, flags.faults || flags.list);
+  const auto select = [&] {
+    return runner::select_survey_groups(runner::list_survey_questions(installation), flags.groups,
+                                        flags.faults || flags.list);
+  };
   if (flags.list) {
-    list_groups(plan);
+    list_groups(select());
     return kAsExpected;
   }
   SurveyOutput output(flags.out, flags.anonymous);
+  if (!flags.dry_run) output.supersede();
+  runner::SurveyPlan plan = select();
   model::Survey survey{.started = runner::utc_now()};
   bool is_whole = true;
   try {

@@ -3,20 +3,12 @@
 #include "harness/model/anonymize.h"
 #include "harness/model/survey_json.h"
 #include "harness/report/text/terminal.h"
-#include "harness/runner/suite.h"
 
 namespace gpufault::commands {
 namespace {
 
 constexpr OutputKind kSurveyFile{
     "a survey", "{", {R"("environment")", R"("complete")", R"("answers")"}};
-
-// The process number keeps apart surveys that start in the same second.
-std::string default_survey_name() {
-  std::string stamp = runner::utc_now();
-  std::erase_if(stamp, [](char letter) { return letter == '-' || letter == ':'; });
-  return "gpufault-survey-" + stamp + "-" + std::to_string(getpid()) + ".json";
-}
 
 // No answer names a host, and the rest is hidden as a run's is.
 void anonymize_survey(model::Survey& survey) {
@@ -32,8 +24,14 @@ void anonymize_survey(model::Survey& survey) {
 }  // namespace
 
 SurveyOutput::SurveyOutput(const std::optional<std::string>& path, bool is_anonymous)
-    : file_(files_.add(path.value_or(default_survey_name()), kSurveyFile)),
+    : file_(files_.add(path.value_or(new_file_name("gpufault-survey")), kSurveyFile)),
       is_anonymous_(is_anonymous) {}
+
+void SurveyOutput::supersede() {
+  if (file_.is_special()) return;
+  journal_.emplace(file_);
+  if (file_.has_contents()) journal_->supersede({});
+}
 
 void SurveyOutput::begin(model::Survey unstarted) {
   unstarted.stopped_because = "it was killed, or is still going";
@@ -44,6 +42,7 @@ void SurveyOutput::begin(model::Survey unstarted) {
 std::optional<std::string> SurveyOutput::save(model::Survey survey) {
   if (is_anonymous_) anonymize_survey(survey);
   write(survey);
+  if (journal_) journal_->close({.complete = true});
   report::write_text(screen(),
                      "Survey saved to " + report::printable(file_.path().string()) + "\n");
   return earlier_ ? earlier_->settle(survey.environment, survey.complete) : std::nullopt;

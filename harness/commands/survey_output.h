@@ -6,6 +6,7 @@
 #include "harness/commands/output_files.h"
 #include "harness/model/survey.h"
 #include "harness/runner/earlier_result.h"
+#include "harness/runner/journal.h"
 
 namespace gpufault::commands {
 
@@ -17,6 +18,9 @@ class SurveyOutput {
 
   [[nodiscard]] std::FILE* screen() const { return files_.screen(); }
 
+  // From now on, `diff` does not take the earlier survey for this one. Throws UsageError if another
+  // command is writing the file.
+  void supersede();
   // Puts a survey with no answers in the place of the earlier one, which is kept aside. That is
   // what the file holds if this process is killed.
   void begin(model::Survey unstarted);
@@ -29,6 +33,7 @@ class SurveyOutput {
   OutputFiles files_;
   os::OutputFile file_;
   bool is_anonymous_;
+  std::optional<runner::Journal> journal_;
   std::optional<runner::EarlierResult> earlier_;
 };
 

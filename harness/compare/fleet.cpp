@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "harness/compare/environment_changes.h"
@@ -100,12 +98,6 @@ void add_group(const std::vector<std::size_t>& members, const std::vector<FleetR
   }
 }
 
-std::string in_lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 }  // namespace
 
 RunDigest::RunDigest(const std::string& file, const model::RunResult& result)
@@ -188,30 +180,22 @@ Behaviour Fleet::reference(const Group& largest) const {
 }
 
 // A run that could not start knows no driver, and fails for that already.
-std::string Fleet::usual_driver() const {
-  std::map<std::string, std::size_t> counts;
+DriverCounts Fleet::count_drivers() const {
+  DriverCounts counts;
   for (const Group& group : groups_) {
     if (group.behaviour.environment.driver || !group.behaviour.stop)
       counts[driver_of(group.behaviour)] += group.runs.size();
   }
-  // Of two as common, the one that sorts last, which is most likely the new one.
-  std::pair<std::size_t, std::string> usual{0, "none"};
-  for (const auto& [driver, count] : counts) usual = std::max(usual, std::pair(count, driver));
-  return usual.second;
+  return counts;
 }
 
 model::Difference Fleet::judge(const Behaviour& reference, const Group& group,
-                               const std::string& usual_driver) const {
+                               const DriverCounts& drivers) const {
   const Behaviour& behaviour = group.behaviour;
   model::Difference difference = gate_.judge_outcomes(reference, behaviour);
-  const std::string driver = driver_of(behaviour);
-  const bool is_expected = gate_.driver ? fnmatch(gate_.driver->c_str(), driver.c_str(), 0) == 0
-                                        : driver == usual_driver;
-  if (!is_expected && (behaviour.environment.driver || !behaviour.stop)) {
-    const std::string wanted = gate_.driver.value_or(usual_driver);
-    difference.changes.push_back({model::ChangeKind::kWrongDriver, "the driver", wanted, driver, "",
-                                  "ran driver " + driver + ", and not " + wanted});
-  }
+  const std::optional<model::Change> wrong = gate_.wrong_driver(driver_of(behaviour), drivers);
+  if (wrong && (behaviour.environment.driver || !behaviour.stop))
+    difference.changes.push_back(*wrong);
   // With no baseline here, what a run found against its own must not be lost.
   model::Difference own{.changes = group.own_changes};
   std::erase_if(own.changes, [&](const model::Change& change) {
@@ -229,31 +213,12 @@ model::Difference Fleet::judge(const Behaviour& reference, const Group& group,
   return difference;
 }
 
-// A name without its domain stands for the same name with any.
-std::vector<std::string> Fleet::missing_nodes() const {
-  std::set<std::string> hosts;
-  std::set<std::string> short_names;
-  for (const FleetRun& run : runs_) {
-    const std::string host = in_lower_case(run.host.value_or(""));
-    hosts.insert(host);
-    short_names.insert(host.substr(0, host.find('.')));
-  }
-  std::map<std::string, std::string> missing;
-  for (const std::string& node : gate_.nodes) {
-    const std::string name = in_lower_case(node);
-    if (!hosts.contains(name) && !short_names.contains(name) &&
-        !hosts.contains(name.substr(0, name.find('.'))))
-      missing.emplace(name, node);
-  }
-  std::vector<std::string> names;
-  names.reserve(missing.size());
-  for (const auto& [name, as_typed] : missing) names.push_back(as_typed);
-  return names;
-}
-
 DiffReport Fleet::report() const {
+  std::vector<std::string> hosts;
+  hosts.reserve(runs_.size());
+  for (const FleetRun& run : runs_) hosts.push_back(run.host.value_or(""));
   DiffReport report{.unreadable = unreadable_,
-                    .missing_nodes = missing_nodes(),
+                    .missing_nodes = gate_.missing_nodes(hosts),
                     .repeated_files = repeated_files_};
   if (baseline_) {
     report.baseline = baseline_->run.file;
@@ -261,13 +226,13 @@ DiffReport Fleet::report() const {
   }
   const std::vector<const Group*> by_size = groups_by_size();
   const Behaviour wanted = by_size.empty() ? Behaviour{} : reference(*by_size.front());
-  const std::string driver = usual_driver();
+  const DriverCounts drivers = count_drivers();
   std::vector<FleetRun> runs = runs_;
   std::vector<std::vector<std::size_t>> causes_by_run(runs.size());
   std::vector<model::Difference> differences;
   std::set<std::string> passing;
   for (const Group* group : by_size) {
-    model::Difference& difference = differences.emplace_back(judge(wanted, *group, driver));
+    model::Difference& difference = differences.emplace_back(judge(wanted, *group, drivers));
     difference.before = report.baseline.value_or(runs[by_size.front()->runs.front()].label());
     const std::vector<std::size_t> causes = add_causes(difference, report.causes);
     const model::RunVerdict if_failing =

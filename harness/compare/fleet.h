@@ -55,10 +55,9 @@ class Fleet {
 
   [[nodiscard]] std::vector<const Group*> groups_by_size() const;
   [[nodiscard]] Behaviour reference(const Group& largest) const;
-  [[nodiscard]] std::string usual_driver() const;
+  [[nodiscard]] DriverCounts count_drivers() const;
   [[nodiscard]] model::Difference judge(const Behaviour& reference, const Group& group,
-                                        const std::string& usual_driver) const;
-  [[nodiscard]] std::vector<std::string> missing_nodes() const;
+                                        const DriverCounts& drivers) const;
 
   Gate gate_;
   std::optional<RunDigest> baseline_;

@@ -27,7 +27,7 @@ void add_absent(const std::string& node, const std::string& what, std::vector<Ca
 }
 
 // A node's GPUs are named if only some of them have the cause.
-void set_nodes(Cause& cause, const std::vector<const FleetRun*>& affected,
+Spread set_nodes(Cause& cause, const std::vector<FleetRun*>& affected,
                const std::map<std::string, std::size_t>& runs_by_node, std::size_t run_count) {
   std::map<std::string, std::vector<int>> devices;
   for (const FleetRun* run : affected) devices[run->node()].push_back(run->device.value_or(0));
@@ -42,7 +42,9 @@ void set_nodes(Cause& cause, const std::vector<const FleetRun*>& affected,
   const bool is_everywhere =
       affected.size() == run_count && cause.change.kind != model::ChangeKind::kHardwareXid &&
       (devices.size() > 1 || cause.change.kind != model::ChangeKind::kIncomplete);
-  cause.action = action_for(cause.change, is_everywhere ? Spread::kEverywhere : part);
+  const Spread spread = is_everywhere ? Spread::kEverywhere : part;
+  cause.action = action_for(cause.change, spread);
+  return spread;
 }
 
 }  // namespace
@@ -51,22 +53,20 @@ void name_nodes(const std::vector<std::vector<std::size_t>>& causes_by_run,
                 std::vector<FleetRun>& runs, DiffReport& report) {
   std::vector<Cause>& causes = report.causes;
   std::map<std::string, std::size_t> runs_by_node;
-  std::vector<std::vector<const FleetRun*>> affected(causes.size());
+  std::vector<std::vector<FleetRun*>> affected(causes.size());
   for (std::size_t index = 0; index < runs.size(); ++index) {
     ++runs_by_node[runs[index].node()];
     for (const std::size_t cause : causes_by_run[index]) affected[cause].push_back(&runs[index]);
   }
-  for (std::size_t index = 0; index < causes.size(); ++index)
-    set_nodes(causes[index], affected[index], runs_by_node, runs.size());
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    for (const std::size_t cause : causes_by_run[index]) {
-      const model::Change& change = causes[cause].change;
-      if (!change.fails()) continue;
-      const bool is_drained = causes[cause].action == action_for(change, Spread::kSomeNodes);
-      runs[index].causes.push_back(Cause{
-          change, {}, {}, is_drained ? action_for(change, Spread::kOneNode) : causes[cause].action}
-                                       .sentence(0, 0));
-    }
+  for (std::size_t index = 0; index < causes.size(); ++index) {
+    Cause& cause = causes[index];
+    const Spread spread = set_nodes(cause, affected[index], runs_by_node, runs.size());
+    if (!cause.change.fails()) continue;
+    // A run's own sentence speaks of its node alone.
+    const Cause own{.change = cause.change,
+                    .action = action_for(cause.change,
+                                         spread == Spread::kEverywhere ? spread : Spread::kOneNode)};
+    for (FleetRun* run : affected[index]) run->causes.push_back(own.sentence(0, 0));
   }
   for (const UnreadableFile& file : report.unreadable) {
     const std::size_t name_end = file.problem.rfind(file.file + "': ");

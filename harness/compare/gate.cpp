@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <fnmatch.h>
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 
 #include "harness/compare/run_diff.h"
 
@@ -12,6 +15,12 @@ namespace {
 
 constexpr const char* kBackEnd = "the back end";
 constexpr const char* kWrapper = "the wrapper";
+
+std::string in_lower_case(std::string text) {
+  for (char& letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
 
 void add_hardware_xids(const Behaviour& run, model::Difference& difference) {
   for (const auto& [label, repeats] : run.trials) {
@@ -57,6 +66,39 @@ void add_gaps(const Behaviour& baseline, const Behaviour& run, model::Difference
 }
 
 }  // namespace
+
+// A name without its domain stands for the same name with any.
+std::vector<std::string> Gate::missing_nodes(const std::vector<std::string>& hosts) const {
+  std::set<std::string> names;
+  std::set<std::string> short_names;
+  for (const std::string& host : hosts) {
+    const std::string name = in_lower_case(host);
+    names.insert(name);
+    short_names.insert(name.substr(0, name.find('.')));
+  }
+  std::vector<std::string> missing;
+  std::set<std::string> listed;
+  for (const std::string& node : nodes) {
+    const std::string name = in_lower_case(node);
+    if (!names.contains(name) && !short_names.contains(name) &&
+        !names.contains(name.substr(0, name.find('.'))) && listed.insert(name).second)
+      missing.push_back(node);
+  }
+  std::ranges::sort(missing);
+  return missing;
+}
+
+std::optional<model::Change> Gate::wrong_driver(const std::string& found,
+                                                const DriverCounts& fleet) const {
+  // Of two as common, the one that sorts last, which is most likely the new one.
+  std::pair<std::size_t, std::string> usual{0, "none"};
+  for (const auto& [version, count] : fleet) usual = std::max(usual, std::pair(count, version));
+  if (driver ? fnmatch(driver->c_str(), found.c_str(), 0) == 0 : found == usual.second)
+    return std::nullopt;
+  const std::string wanted = driver.value_or(usual.second);
+  return model::Change{model::ChangeKind::kWrongDriver, "the driver", wanted, found, "",
+                       "ran driver " + found + ", and not " + wanted};
+}
 
 model::Difference Gate::judge_outcomes(const Behaviour& baseline, const Behaviour& run) const {
   model::Difference difference = compare_behaviour(baseline, run);

@@ -3,6 +3,7 @@
 // own list names. Whatever cannot be shown is not green. A Difference that fails() breaks the rule.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ namespace gpufault::compare {
 enum class LatencyPolicy : std::uint8_t { kStrict, kAdvisory };
 constexpr auto names_of(LatencyPolicy) { return std::array{"strict", "advisory"}; }
 
+// How many of a fleet's runs have each driver.
+using DriverCounts = std::map<std::string, std::size_t>;
+
 struct Gate {
   KnownFailures known_failures;
   LatencyPolicy latency = LatencyPolicy::kStrict;
@@ -22,6 +26,11 @@ struct Gate {
   std::optional<std::string> driver;  // a glob
   std::vector<std::string> nodes;
 
+  // Those of `nodes` that are not among `hosts`.
+  [[nodiscard]] std::vector<std::string> missing_nodes(const std::vector<std::string>& hosts) const;
+  // Says what is wrong with a node's driver, if anything. Without `driver`, the fleet's is expected.
+  [[nodiscard]] std::optional<model::Change> wrong_driver(const std::string& found,
+                                                          const DriverCounts& fleet) const;
   // Everything but latency.
   [[nodiscard]] model::Difference judge_outcomes(const Behaviour& baseline,
                                                  const Behaviour& run) const;

@@ -100,11 +100,10 @@ std::vector<std::string> problems_of(const model::Survey& reference, const model
   return problems;
 }
 
-// Equal for surveys that share a verdict. Those that fail share one only if their set-ups are
-// alike.
+// Equal for surveys that share a verdict. They must have one driver, and if they fail, one set-up.
 std::string signature_of(const SurveyVerdict& verdict, const SurveyDifference& difference,
                          const model::Environment& environment) {
-  if (!verdict.fails()) return "";
+  if (!verdict.fails()) return environment.driver.value_or("");
   using model::codec::dump;
   return dump(verdict.problems, -1) + dump(difference.changes, -1) +
          dump(environment_changes({}, environment), -1);
@@ -113,12 +112,15 @@ std::string signature_of(const SurveyVerdict& verdict, const SurveyDifference& d
 }  // namespace
 
 SurveyReport judge_surveys(const std::optional<std::string>& reference,
-                           const std::vector<std::string>& files, const SurveyReader& read) {
+                           const std::vector<std::string>& files, const SurveyReader& read,
+                           const std::optional<Gate>& gate) {
   const model::Survey usual = reference ? read(*reference) : commonest_answers(files, read);
   SurveyReport report{.reference = reference,
                       .emulated = usual.environment.backend == Backend::kEmulator};
   std::map<std::string, std::size_t> index_by_signature;
   std::vector<std::pair<SurveyVerdict, model::Environment>> found;
+  std::vector<std::string> hosts;
+  DriverCounts drivers;
   for (const std::string& file : files) {
     model::Survey survey;
     try {
@@ -127,6 +129,8 @@ SurveyReport judge_surveys(const std::optional<std::string>& reference,
       report.unreadable.push_back({.file = file, .problem = error.what()});
       continue;
     }
+    hosts.push_back(survey.environment.host.value_or(""));
+    if (survey.complete) ++drivers[survey.environment.driver.value_or("none")];
     report.emulated = report.emulated || survey.environment.backend == Backend::kEmulator;
     const SurveyDifference difference = compare_surveys(usual, survey);
     const SurveyVerdict verdict{.problems = problems_of(usual, survey, difference),
@@ -145,11 +149,17 @@ SurveyReport judge_surveys(const std::optional<std::string>& reference,
                            [](const auto& entry) { return entry.first.surveys.size(); });
   for (const auto& [verdict, environment] : found) {
     SurveyVerdict& added = report.verdicts.emplace_back(verdict);
+    if (gate && verdict.problems.empty()) {
+      if (const auto wrong = gate->wrong_driver(environment.driver.value_or("none"), drivers))
+        added.problems.push_back("it " + wrong->cause);
+    }
     if (verdict.fails() || verdict.surveys.size() == 1) {
       added.environment = environment_changes(
           reference ? without_identity(usual.environment) : found.front().second, environment);
     }
   }
+  if (const auto missing = gate.value_or(Gate{}).missing_nodes(hosts); !missing.empty())
+    report.verdicts.push_back({.surveys = missing, .problems = {"no survey is from there"}});
   return report;
 }
 

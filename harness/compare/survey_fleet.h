@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/compare/diff_report.h"
+#include "harness/compare/gate.h"
 #include "harness/compare/survey_rules.h"
 
 namespace gpufault::compare {
@@ -40,9 +41,11 @@ struct SurveyReport {
 // Throws UsageError. Surveys are read one at a time, and twice if there is no reference.
 using SurveyReader = std::function<model::Survey(const std::string& file)>;
 
-// A reference that cannot be read is thrown; any other such file is a finding.
+// A reference that cannot be read is thrown; any other such file is a finding. Of a gate, the
+// nodes and the driver count.
 SurveyReport judge_surveys(const std::optional<std::string>& reference,
-                           const std::vector<std::string>& files, const SurveyReader& read);
+                           const std::vector<std::string>& files, const SurveyReader& read,
+                           const std::optional<Gate>& gate = {});
 
 std::string to_json(const SurveyReport& report);
 

@@ -1,7 +1,10 @@
 #include "harness/model/json_reader.h"
 
+#include <rapidjson/reader.h>
+
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <array>
+#include <charconv>
 
 namespace gpufault::model::codec {
 namespace {
@@ -12,44 +15,51 @@ constexpr std::size_t kDeepest = 100;
 constexpr std::size_t kMostKeys = 1000;
 constexpr std::size_t kMostItems = 1'000'000;
 
-// Takes the events of the JSON library's SAX parser.
-class SlotFiller {
- public:
-  SlotFiller(Slot root, std::string_view text) : root_(root), text_(text) {}
+template <typename Number>
+bool parse_whole_text(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
 
-  bool null() { return set(nullptr); }
-  bool boolean(bool value) { return set(value); }
-  bool number_integer(std::int64_t value) { return set(static_cast<long double>(value)); }
-  bool number_unsigned(std::uint64_t value) { return set(static_cast<long double>(value)); }
-  bool number_float(double value, const std::string& /*text*/) {
-    return set(static_cast<long double>(value));
+// RapidJSON's own conversion is off in the last digit, and its exact one crashes on some exponents.
+long double number_in(std::string_view text) {
+  if (std::int64_t whole = 0; parse_whole_text(text, whole)) return whole;
+  if (std::uint64_t whole = 0; parse_whole_text(text, whole)) return whole;
+  if (double real = 0; parse_whole_text(text, real)) return real;
+  throw UsageError("is a number out of range");
+}
+
+// Takes the events of RapidJSON's parser, which reads a fleet several times as fast as that of the
+// library that writes our JSON.
+class SlotFiller : public rapidjson::BaseReaderHandler<> {
+ public:
+  explicit SlotFiller(Slot root) : root_(root) {}
+
+  // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+  bool Null() { return set(nullptr); }
+  bool Bool(bool value) { return set(value); }
+  bool RawNumber(const char* text, unsigned size, bool /*is_temporary*/) {
+    return set(number_in({text, size}));
   }
-  bool string(const std::string& value) { return set(std::string_view(value)); }
-  static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Container::kObject); }
-  bool start_array(std::size_t /*size*/) { return open(Container::kArray); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-  bool key(const std::string& name) {
-    open_.at(depth_ - 1).key = name;
+  bool String(const char* text, unsigned size, bool /*is_temporary*/) {
+    return set(std::string_view(text, size));
+  }
+  bool Key(const char* text, unsigned size, bool /*is_temporary*/) {
+    open_.at(depth_ - 1).key = {text, size};
     return true;
   }
-
-  [[noreturn]] bool parse_error(std::size_t byte, const std::string& /*token*/,
-                                const std::exception& /*error*/) {
-    depth_ = 0;
-    if (text_.find_first_not_of(" \t\r\n") == std::string_view::npos)
-      throw UsageError("it is empty");
-    if (byte > text_.size()) throw UsageError("it is truncated: the JSON ends early");
-    const auto line = 1 + std::ranges::count(text_.substr(0, byte - 1), '\n');
-    throw UsageError("it is not valid JSON, at line " + std::to_string(line));
-  }
+  bool StartObject() { return open(Container::kObject); }
+  bool StartArray() { return open(Container::kArray); }
+  bool EndObject(unsigned /*size*/) { return close(); }
+  bool EndArray(unsigned /*size*/) { return close(); }
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
   // The keys that lead to the current value, as in "trials: error: ".
   [[nodiscard]] std::string path() const {
     std::string keys;
     for (std::size_t level = 0; level < depth_; ++level) {
-      if (open_.at(level).container == Container::kObject) keys += open_.at(level).key + ": ";
+      if (open_.at(level).container == Container::kObject)
+        keys.append(open_.at(level).key).append(": ");
     }
     return keys;
   }
@@ -60,7 +70,7 @@ class SlotFiller {
     Container container = Container::kArray;
     std::size_t count = 0;
     KeysSeen seen = 0;
-    std::string key;
+    std::string_view key;
   };
 
   [[noreturn]] void refuse_size(const char* problem) {
@@ -88,12 +98,7 @@ class SlotFiller {
     if (depth_ == kDeepest) refuse_size("it is nested more than 100 deep");
     Slot slot = next();
     if (slot.type != nullptr) slot = slot.type->open(slot.target, container);
-    Level& level = open_.at(depth_++);
-    level.slot = slot;
-    level.container = container;
-    level.count = 0;
-    level.seen = 0;
-    level.key.clear();
+    open_.at(depth_++) = {.slot = slot, .container = container};
     return true;
   }
 
@@ -104,20 +109,37 @@ class SlotFiller {
   }
 
   Slot root_;
-  std::string_view text_;
   std::array<Level, kDeepest> open_;
   std::size_t depth_ = 0;
 };
 
+// `stop` is how far the parser got.
+std::string syntax_problem(std::string_view text, std::size_t stop) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return "it is empty";
+  if (stop >= text.size()) return "it is truncated: the JSON ends early";
+  const auto line = 1 + std::ranges::count(text.substr(0, stop), '\n');
+  return "it is not valid JSON, at line " + std::to_string(line);
+}
+
 }  // namespace
 
 void read_into(Slot slot, std::string_view text) {
-  SlotFiller filler(slot, text);
+  constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag |
+                              rapidjson::kParseNumbersAsStringsFlag;
+  // The parser unescapes strings in place. It reads a character whole before it checks it, so one
+  // that the end cuts short needs room.
+  std::string buffer;
+  buffer.reserve(text.size() + 4);
+  buffer.append(text).append(4, '\0');
+  rapidjson::InsituStringStream stream(buffer.data());
+  SlotFiller filler(slot);
   try {
-    nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &filler);
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, filler);
+    if (!result.IsError() && stream.Tell() == text.size()) return;
   } catch (const UsageError& error) {
     throw UsageError(filler.path() + error.what());
   }
+  throw UsageError(syntax_problem(text, stream.Tell()));
 }
 
 }  // namespace gpufault::model::codec

@@ -47,7 +47,10 @@ Journal::~Journal() {
 
 bool Journal::is_empty() const { return lseek(file_.get(), 0, SEEK_END) == 0; }
 
-void Journal::supersede(const model::RunResult& unstarted) const {
+void Journal::supersede(model::RunResult unstarted) const {
+  unstarted.stopped_because =
+      "the last run was refused, or killed as it began; to use the result from before it, delete " +
+      path_.filename().string();
   if (file_.is_open() && is_empty()) {
     os::write_all(file_, model::to_json_line(model::JournalEntry{.run = unstarted}),
                   "cannot write '" + path_.string() + "'");

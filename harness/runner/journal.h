@@ -39,9 +39,9 @@ class Journal {
   [[nodiscard]] model::EarlierAttempt read() const;
 
   // These six throw std::system_error, as on a full disk.
-  // Says that a run was begun, unless the file holds one already. If that run is refused or killed
-  // before its first trial, `diff` finds this, and does not take the earlier result for it.
-  void supersede(const model::RunResult& unstarted) const;
+  // Says that a run or survey was begun, unless the file holds one already. If that is refused or
+  // killed as it starts, `diff` finds this, and does not take the earlier file for it.
+  void supersede(model::RunResult unstarted) const;
   // The first trial replaces what the file holds by a run that `head` describes.
   void start(model::JournalEntry head);
   // Keeps the earlier attempt's lines, except a last one that was cut short.

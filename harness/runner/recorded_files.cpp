@@ -54,6 +54,8 @@ model::RunResult as_result(model::Recorded recorded, const std::filesystem::path
   throw model::UsageError("'" + path.string() + "' is an error table, not the result of a run");
 }
 
+}  // namespace
+
 // A journal whose trials are all in the result ends by saying so.
 std::optional<std::filesystem::path> unsaved_journal_of(const std::filesystem::path& result) {
   std::error_code ignored;
@@ -64,8 +66,6 @@ std::optional<std::filesystem::path> unsaved_journal_of(const std::filesystem::p
     return std::nullopt;
   return journal;
 }
-
-}  // namespace
 
 std::string read_text_file(const std::filesystem::path& path) {
   return read_with([](std::string text) { return text; }, path);

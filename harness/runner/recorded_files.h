@@ -19,6 +19,9 @@ model::RunResult read_result_file(const std::filesystem::path& path);
 model::Recorded read_latest_recorded(const std::filesystem::path& path);
 model::RunResult read_latest_result(const std::filesystem::path& path);
 
+// The journal beside a result or survey, if it holds a later run that the file does not.
+std::optional<std::filesystem::path> unsaved_journal_of(const std::filesystem::path& result);
+
 std::vector<model::KnownFailure> read_known_failures(const std::filesystem::path& path,
                                                      const model::Catalogue& catalogue);
 std::vector<std::string> read_nodes(const std::filesystem::path& path);

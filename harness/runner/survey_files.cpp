@@ -7,6 +7,8 @@
 namespace gpufault::runner {
 
 model::Survey read_survey_file(const std::filesystem::path& path) {
+  if (const auto journal = unsaved_journal_of(path))
+    return {.stopped_because = read_result_file(*journal).stopped_because};
   const std::string text = read_text_file(path);
   try {
     return model::parse_survey(text);

@@ -165,6 +165,45 @@ TEST_F(SurveyDiff, AFleetNamesItsOddOneOutInEveryFormat) {
   EXPECT_THAT(with({"--baseline", odd_file}).output, HasSubstr("1 of 3 surveys agree"));
 }
 
+TEST_F(SurveyDiff, AGateWantsEveryNodeOnTheExpectedDriver) {
+  const auto of_node = [&](const std::string& host, const char* driver) {
+    Survey survey = usual();
+    survey.environment.host = host;
+    survey.environment.driver = driver;
+    return save(host + ".json", survey);
+  };
+  const auto gate = [&](Words more) {
+    more.insert(more.begin(), {"diff", "--baseline", of_node("old", "580.1"),
+                               of_node("n1", "590.1"), of_node("n2", "590.1")});
+    return gpufault(more);
+  };
+  EXPECT_EQ(gate({"--expect-driver", "590.*", "--nodes", save("hosts", "n1\nN2\n")}).status, 0);
+  for (const auto& [more, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"--nodes", save("hosts", "n1\nn3\n")}, "n3: no answers\n  no survey is from there"},
+           {{"--expect-driver", "595.*"}, "it ran driver 590.1, and not 595.*"},
+           {{of_node("n3", "580.1")}, "it ran driver 580.1, and not 590.1"}}) {
+    const ProcessResult result = gate(more);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.output, HasSubstr(cause));
+  }
+}
+
+TEST_F(SurveyDiff, AnEarlierSurveyDoesNotStandForOneThatWasRefused) {
+  const std::string good = save("good.json", usual());
+  const std::string node = save("node.json", usual());
+  EXPECT_EQ(gpufault({"survey", "nonsense", "--dry-run", "--out", node}).status, 2);
+  EXPECT_EQ(gpufault({"diff", good, node}).status, 0);
+
+  EXPECT_EQ(gpufault({"survey", "nonsense", "--out", node}).status, 2);
+  const ProcessResult result = gpufault({"diff", good, node});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.output, HasSubstr("delete node.json.journal"));
+  EXPECT_EQ(read_file(node), read_file(good));
+
+  EXPECT_EQ(gpufault({"survey", "entry-points", "--backend", "emulator", "--out", node}).status, 0);
+  EXPECT_EQ(gpufault({"diff", node, node}).status, 0);
+}
+
 TEST_F(SurveyDiff, EmulatedAnswersAreLabelled) {
   Survey emulated = usual();
   emulated.environment.backend = Backend::kEmulator;

@@ -68,7 +68,7 @@ mock g++ "echo 12; [[ \$* != *-E* ]] || ! grep -qE 'gtest|gmock|rapid'"
 set_up
 expect 'GPUFAULT_BUILD_TESTING="OFF"'
 if set_up --tests; then fail "expected a failure"; fi
-expect 'Missing or too old: libgtest-dev libgmock-dev librapidcheck-dev rapidjson-dev\.'
+expect 'Missing or too old: libgtest-dev libgmock-dev librapidcheck-dev\.'
 new_machine && with_conda && set_up --tests && : >"$scratch/log" && set_up
 expect 'GPUFAULT_BUILD_TESTING="ON"'
 

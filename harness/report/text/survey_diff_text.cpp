@@ -33,7 +33,7 @@ std::string change_cause_text(const compare::ChangeCause& cause,
 }
 
 std::string survey_verdict_counts(const compare::SurveyVerdict& verdict) {
-  std::string text = count_of(verdict.same, "answer") + " alike";
+  std::string text = verdict.same > 0 ? count_of(verdict.same, "answer") + " alike" : "no answers";
   if (verdict.changed > 0) {
     text = fmt::format("{} in {}, {} alike", count_of(verdict.changed, "changed answer"),
                        count_of(verdict.rules.size(), "rule"), verdict.same);
