@@ -4,8 +4,6 @@
 #include <thread>
 #include <utility>
 
-#include "emulator/api/log_callbacks.h"
-
 namespace gpufault::emulator {
 
 Status note_status(Status status, const std::string& reason) {
@@ -14,7 +12,6 @@ Status note_status(Status status, const std::string& reason) {
   if (status == Status::kNotReady) std::this_thread::yield();
   if (status == Status::kSuccess || status == Status::kNotReady) return status;
   notify(&Hooks::call_failed, status, reason);
-  if (!reason.empty()) call_log_callbacks(reason);
   return status;
 }
 

@@ -45,8 +45,7 @@ void fail_if_forced();
 // The caller must have an ApiCall.
 Status run_call(Body<> body);
 
-// Tells the checks and the program's log callbacks if the current call has failed, and returns
-// `status`. The lock must not be held.
+// Tells the checks if the current call has failed, and returns `status`. The lock must not be held.
 Status note_status(Status status, const std::string& reason = {});
 
 // Stores through an out-parameter, which must not be null.

@@ -7,10 +7,8 @@
 namespace gpufault::emulator {
 
 void write_pci_address(char* text, int capacity, int ordinal);
-int ordinal_at_pci_address(const char* address);
 
 int can_access_peer(int ordinal, int peer_ordinal);
-int link_attribute(int attribute, int from_ordinal, int to_ordinal);
 
 inline constexpr unsigned kAllContextFlags = 0xff;
 inline constexpr unsigned kMapHostFlag = 0x08;

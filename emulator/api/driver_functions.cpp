@@ -32,6 +32,9 @@ DriverFunction find_driver_function(const char* name, int version, bool is_per_t
   DriverFunction found;
   for (const Form& form : kForms) {
     if (form.name != name) continue;
+    // A call that uses a stream has had a per-thread form only since CUDA 7.0.
+    if (is_per_thread && version < 7000 && form.per_thread != form.legacy)
+      return {.result = DriverFunction::Result::kVersionTooOld};
     if (form.since <= version) {
       found = {.result = DriverFunction::Result::kFound,
                .address = reinterpret_cast<void*>(is_per_thread ? form.per_thread : form.legacy)};

@@ -18,7 +18,6 @@ void instantiate_graph(cudaGraphExec_t* out, Context& context, cudaGraph_t graph
   }
   system().captures.forbid_unsafe_call();
   GraphExec& executable = GraphExec::instantiate(*source, context);
-  executable.flags = flags;
   executable.frees_on_launch = frees_on_launch;
   executable.uses_node_priority = (flags & cudaGraphInstantiateFlagUseNodePriority) != 0;
   *out = to_cuda<cudaGraphExec_t>(executable);
@@ -31,8 +30,7 @@ Status launch_graph(cudaGraphExec_t graph, Stream& stream) {
 
 void destroy_graph(cudaGraph_t graph) {
   const std::shared_ptr<Graph> target = object_of<Graph>(graph);
-  require(!target->is_child, "a child graph belongs to its node");
-  require(target->captures == 0, Status::kIllegalState, "the graph is still being captured");
+  require(!target->is_being_captured, Status::kIllegalState, "the graph is still being captured");
   destroy<Graph>(graph);
 }
 

@@ -1,5 +1,4 @@
-// The attributes of launches, kernel nodes and streams, which share one set of names. Failures
-// throw ApiError.
+// The attributes of launches, and the priorities of streams. Failures throw ApiError.
 #pragma once
 
 #include <driver_types.h>
@@ -15,10 +14,4 @@ int clamped_priority(int priority);
 
 void set_attribute(KernelWork& kernel, cudaLaunchAttributeID name,
                    const cudaLaunchAttributeValue& value);
-void set_attribute(Stream& stream, cudaLaunchAttributeID name,
-                   const cudaLaunchAttributeValue& value);
-
-cudaLaunchAttributeValue attribute_of(const KernelWork& kernel, cudaLaunchAttributeID name);
-cudaLaunchAttributeValue attribute_of(const Stream& stream, cudaLaunchAttributeID name);
-
 }  // namespace gpufault::emulator

@@ -33,25 +33,21 @@ std::vector<std::byte> unpack_extra(const ptx::Kernel& kernel, void* const* extr
 
 }  // namespace
 
-void LaunchRules::check(const KernelWork& work) const {
+KernelWork LaunchRules::prepare(KernelWork work, const LaunchShape& shape,
+                                const LaunchArguments& arguments) const {
+  ptx::Launch& launch = work.launch;
   const LoadedKernel& kernel = find_kernel(*work.context, work.function);
+  launch.kernel = kernel.code;
+  launch.grid = {shape.grid.x, shape.grid.y, shape.grid.z};
+  launch.block = {shape.block.x, shape.block.y, shape.block.z};
+  launch.dynamic_shared_bytes = shape.shared_bytes;
   try {
     check_launch(work, kernel);
   } catch (ApiError& error) {
     if (error.code == Status::kInvalidConfiguration) error.code = bad_shape;
-    error.reason = launch_text(work.launch) + ": " + error.reason;
+    error.reason = launch_text(launch) + ": " + error.reason;
     throw;
   }
-}
-
-KernelWork LaunchRules::prepare(KernelWork work, const LaunchShape& shape,
-                                const LaunchArguments& arguments) const {
-  ptx::Launch& launch = work.launch;
-  launch.kernel = find_kernel(*work.context, work.function).code;
-  launch.grid = {shape.grid.x, shape.grid.y, shape.grid.z};
-  launch.block = {shape.block.x, shape.block.y, shape.block.z};
-  launch.dynamic_shared_bytes = shape.shared_bytes;
-  check(work);
   require(arguments.pointers == nullptr || arguments.extra == nullptr,
           "give kernelParams or extra, and not both");
   launch.arguments = arguments.extra != nullptr
@@ -140,14 +136,6 @@ void set_kernel_attribute(LoadedKernel& kernel, int attribute, int value) {
     default:
       fail(Status::kInvalidValue, "a kernel has no such attribute that can be set");
   }
-}
-
-void describe_parameter(const LoadedKernel& kernel, std::size_t index, std::size_t* offset,
-                        std::size_t* bytes) {
-  const std::vector<ptx::Parameter>& parameters = kernel.code->parameters;
-  require(index < parameters.size());
-  set_output(offset, parameters[index].offset);
-  set_optional_output(bytes, parameters[index].bytes);
 }
 
 int occupancy_of(const LoadedKernel& kernel, int threads, std::size_t dynamic_bytes,

@@ -31,8 +31,6 @@ struct LaunchRules {
   // Completes and checks a launch, of which `work` holds the context, function and attributes.
   [[nodiscard]] KernelWork prepare(KernelWork work, const LaunchShape& shape,
                                    const LaunchArguments& arguments) const;
-  // Checks a launch again, after one of its attributes has changed.
-  void check(const KernelWork& work) const;
   // Prepares a launch in the context, and submits it.
   Status launch(Context& context, const void* function, const LaunchShape& shape, Stream& stream,
                 const LaunchArguments& arguments,
@@ -48,8 +46,6 @@ const DeviceName* kernel_behind(const void* handle, const Context* context = nul
 
 cudaFuncAttributes attributes_of(const LoadedKernel& kernel);
 void set_kernel_attribute(LoadedKernel& kernel, int attribute, int value);
-void describe_parameter(const LoadedKernel& kernel, std::size_t index, std::size_t* offset,
-                        std::size_t* bytes);
 int occupancy_of(const LoadedKernel& kernel, int threads, std::size_t dynamic_bytes,
                  unsigned flags);
 

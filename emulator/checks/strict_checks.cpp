@@ -33,7 +33,9 @@ std::unique_ptr<KernelWatch> StrictChecks::watch_kernel(const Work& work) {
 }
 
 void StrictChecks::started(const StreamPosition& position, const Task& task) {
-  if (position.stream->context().error() == Status::kSuccess) shadow_.follow(task.work);
+  if (position.stream->context().error() != Status::kSuccess) return;
+  short_grids_.follow(task.work, shadow_);
+  shadow_.follow(task.work);
 }
 
 void StrictChecks::exiting() { report_leaks(); }

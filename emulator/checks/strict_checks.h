@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/checks/uninitialized/global_shadow.h"
+#include "emulator/checks/uninitialized/short_grid_check.h"
 #include "emulator/core/base/hooks.h"
 
 namespace gpufault::emulator {
@@ -28,6 +28,7 @@ class StrictChecks : public Hooks {
 
  private:
   GlobalShadow shadow_;
+  ShortGridCheck short_grids_;
 };
 
 }  // namespace gpufault::emulator

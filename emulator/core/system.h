@@ -27,8 +27,6 @@ class System : public Process {
   [[nodiscard]] DeviceId device_at(int ordinal) const;
   [[nodiscard]] int ordinal_of(DeviceId device) const;
 
-  std::vector<Handle> log_callbacks;
-
  private:
   struct Primary {
     Context* context = nullptr;
@@ -41,8 +39,8 @@ class System : public Process {
 };
 
 // The first call reads the environment, as initialising a driver would. The caller must hold the
-// monitor's lock. The system is never destroyed, because streams still use it while a program
-// exits.
+// monitor's lock, except to read the machine. The system is never destroyed, because streams still
+// use it while a program exits.
 System& system();
 
 }  // namespace gpufault::emulator

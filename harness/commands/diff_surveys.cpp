@@ -60,7 +60,8 @@ model::ExitCode diff_surveys(const SurveyDiffFlags& flags) {
   } else {
     report::write_text(outputs.screen(), text);
   }
-  if (!report.unreadable.empty() && !flags.baseline && !flags.nodes) return model::ExitCode::kBadUsage;
+  if (!report.unreadable.empty() && !flags.baseline && !flags.nodes)
+    return model::ExitCode::kBadUsage;
   return report.fails() ? model::ExitCode::kUnexpected : model::ExitCode::kAsExpected;
 }
 

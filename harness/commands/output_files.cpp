@@ -24,7 +24,8 @@ bool is_of_kind(const std::filesystem::path& path, const OutputKind& kind) {
 
 // The process number keeps apart commands that start in the same second.
 std::string new_file_name(const std::string& prefix) {
-  return fmt::format("{}-{:%Y%m%d-%H%M%S}-{}.json", prefix, fmt::gmtime(std::time(nullptr)), getpid());
+  return fmt::format("{}-{:%Y%m%d-%H%M%S}-{}.json", prefix, fmt::gmtime(std::time(nullptr)),
+                     getpid());
 }
 
 os::OutputFile OutputFiles::add(const std::string& path, const OutputKind& kind) {

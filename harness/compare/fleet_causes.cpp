@@ -28,7 +28,7 @@ void add_absent(const std::string& node, const std::string& what, std::vector<Ca
 
 // A node's GPUs are named if only some of them have the cause.
 Spread set_nodes(Cause& cause, const std::vector<FleetRun*>& affected,
-               const std::map<std::string, std::size_t>& runs_by_node, std::size_t run_count) {
+                 const std::map<std::string, std::size_t>& runs_by_node, std::size_t run_count) {
   std::map<std::string, std::vector<int>> devices;
   for (const FleetRun* run : affected) devices[run->node()].push_back(run->device.value_or(0));
   for (auto& [node, ordinals] : devices) {
@@ -64,8 +64,8 @@ void name_nodes(const std::vector<std::vector<std::size_t>>& causes_by_run,
     if (!cause.change.fails()) continue;
     // A run's own sentence speaks of its node alone.
     const Cause own{.change = cause.change,
-                    .action = action_for(cause.change,
-                                         spread == Spread::kEverywhere ? spread : Spread::kOneNode)};
+                    .action = action_for(
+                        cause.change, spread == Spread::kEverywhere ? spread : Spread::kOneNode)};
     for (FleetRun* run : affected[index]) run->causes.push_back(own.sentence(0, 0));
   }
   for (const UnreadableFile& file : report.unreadable) {

@@ -96,7 +96,11 @@ std::optional<model::Change> Gate::wrong_driver(const std::string& found,
   if (driver ? fnmatch(driver->c_str(), found.c_str(), 0) == 0 : found == usual.second)
     return std::nullopt;
   const std::string wanted = driver.value_or(usual.second);
-  return model::Change{model::ChangeKind::kWrongDriver, "the driver", wanted, found, "",
+  return model::Change{model::ChangeKind::kWrongDriver,
+                       "the driver",
+                       wanted,
+                       found,
+                       "",
                        "ran driver " + found + ", and not " + wanted};
 }
 

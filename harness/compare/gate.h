@@ -28,7 +28,8 @@ struct Gate {
 
   // Those of `nodes` that are not among `hosts`.
   [[nodiscard]] std::vector<std::string> missing_nodes(const std::vector<std::string>& hosts) const;
-  // Says what is wrong with a node's driver, if anything. Without `driver`, the fleet's is expected.
+  // Says what is wrong with a node's driver, if anything. Without `driver`, the fleet's is
+  // expected.
   [[nodiscard]] std::optional<model::Change> wrong_driver(const std::string& found,
                                                           const DriverCounts& fleet) const;
   // Everything but latency.

@@ -34,6 +34,7 @@ struct Survey {
   std::string started;  // UTC, ISO 8601
   Environment environment;
   int processes = 0;
+  int refusals = 0;  // those of the processes that the emulator ended, at something that it lacks
   std::vector<std::string> xids;
   std::vector<SurveyAnswer> answers;
 };

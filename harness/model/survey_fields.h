@@ -20,6 +20,7 @@ void fields(Survey& survey, auto& field) {
   field("started", survey.started);
   field("environment", survey.environment, codec::Required{});
   field("processes", survey.processes);
+  field("refusals", survey.refusals);
   field("xids", survey.xids);
   field("answers", survey.answers, codec::Required{});
 }

@@ -62,7 +62,8 @@ SurveyReply ask_in_new_process(std::span<const SurveyQuestion* const> questions,
     if (reply.answers.size() < questions.size()) reply.answers.push_back(line);
   }
 
-  const auto end = answer_from_end(process, !read_from_start(gap).empty());
+  reply.gap = read_from_start(gap);
+  const auto end = answer_from_end(process, !reply.gap.empty());
   if (process.end == os::ProcessResult::End::kInterrupted) {
     reply.stop_reason = "interrupted";
   } else if (!end || (set_up_error.empty() && end->find("exit=") != std::string::npos)) {

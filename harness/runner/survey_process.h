@@ -17,6 +17,7 @@ struct SurveyReply {
   std::optional<std::string> stop_reason;  // nothing more may be asked
   bool has_crashed = false;                // in the last question that it answered
   bool has_hung = false;
+  std::string gap;  // what the emulator lacked, if that ended the process
 };
 
 // All of `questions` belong to one program.

@@ -42,12 +42,13 @@ class Surveyor {
 
   void copy_findings_to(model::Survey& survey) const {
     survey.processes = processes_;
+    survey.refusals = refusals_;
     survey.xids = xid_lines_;
     for (const auto& entry : answers_) survey.answers.push_back(entry.second);
   }
 
  private:
-  using Pending = std::span<const SurveyQuestion* const>;
+  using Pending = std::span<const SurveyQuestion*>;
 
   // A group is given up at these counts, since each costs a process, and a hang many seconds.
   static constexpr int kMostCrashes = 25;
@@ -86,16 +87,35 @@ class Surveyor {
     const SurveyReply reply =
         ask_in_new_process({pending.begin(), end}, placement_of(first), parts_.installation,
                            !parts_.target.environment.mps);
+    // The questions after a fault need the process that had it, so an emulated group starts again.
+    if (!reply.gap.empty() && first.follows_fault() && !reply.answers.empty()) {
+      std::rotate(pending.begin(), pending.begin() + std::ssize(reply.answers) - 1,
+                  pending.begin() + std::ssize(reply.answers));
+      answer_next(pending, reply.answers.back());
+      skip_calls_to(reply.gap, pending);
+      return;
+    }
     const SurveyQuestion* last = &first;
     for (const std::string& answer : reply.answers) last = &answer_next(pending, answer);
     if (first.needs_gpu()) collect_xids(*last);
     if (reply.stop_reason) throw std::runtime_error(*reply.stop_reason);
+    if (!reply.gap.empty()) skip_calls_to(reply.gap, pending);
     if (const auto reason = reason_to_give_up(*last, reply)) {
       while (!pending.empty() && pending.front()->group == last->group)
         answer_next(pending, fmt::format("{}: {}", model::kAnswerNotAsked, *reason));
     }
     if (first.needs_gpu() && (first.follows_fault() || reply.set_up_problem || reply.has_hung))
       check_health();
+  }
+
+  // Each further question about an entry point that the emulator lacks would cost another process.
+  void skip_calls_to(const std::string& symbol, Pending& pending) {
+    ++refusals_;
+    const std::string call = symbol.substr(0, symbol.find('_')) + "(";
+    const auto others = std::ranges::stable_partition(
+        pending, [&](const SurveyQuestion* next) { return next->text.starts_with(call); });
+    while (pending.size() > others.size())
+      answer_next(pending, std::string(model::kAnswerNotEmulated));
   }
 
   const SurveyQuestion& answer_next(Pending& pending, const std::string& answer) {
@@ -155,6 +175,7 @@ class Surveyor {
   std::optional<XidCollector> xids_;
   std::vector<std::string> xid_lines_;
   int processes_ = 0;
+  int refusals_ = 0;
   std::size_t done_ = 0;
   std::size_t total_ = 0;
 };

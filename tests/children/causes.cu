@@ -47,6 +47,21 @@ __global__ void mark(char* table, int row, int width) {
   const int index = row * width;
   table[index] = 1;
 }
+__global__ void number(int* cells, unsigned count) {
+  const unsigned index = (blockIdx.x * blockDim.x) + threadIdx.x;
+  if (index < count) cells[index] = 1;
+}
+
+void number_cells(int blocks, unsigned count) {
+  std::vector<int> host(1000);
+  int* cells = nullptr;
+  cudaMalloc(&cells, host.size() * sizeof(int));
+  number<<<blocks, 256>>>(cells, count);  // short grid
+  cudaGetLastError();
+  cudaMemcpy(host.data(), cells, host.size() * sizeof(int), cudaMemcpyDeviceToHost);
+  cudaFree(cells);
+}
+
 __global__ void shift_left(int* cells) { cells[threadIdx.x - 1] = 1; }
 __global__ void store_at(int* cells, std::int64_t index) { cells[index] = 1; }
 
@@ -216,6 +231,9 @@ std::map<std::string, void (*)()> causes() {
       {"copy-backwards", copy_backwards},
       {"long-name", [] { launch_verbose(std::make_integer_sequence<int, 300>()); }},
       {"leak", leak},
+      {"grid-rounded-down", [] { number_cells(1000 / 256, 1000); }},
+      {"grid-rounded-up", [] { number_cells(4, 1000); }},
+      {"spare-room", [] { number_cells(4, 512); }},
       {"freed-late", [] { freed_late.reset(on_device(0)); }},
   };
 }

@@ -107,12 +107,8 @@ struct Bench {
     if (has_edge) order(one, two);
     twice<<<1, kCount, 0, two>>>(b, a);  // captured launch
     order(two, one);
-    cudaGraph_t child = nullptr;
-    cudaStreamEndCapture(one, &child);
     cudaGraph_t graph = nullptr;
-    cudaGraphNode_t node = nullptr;
-    cudaGraphCreate(&graph, 0);
-    cudaGraphAddChildGraphNode(&node, graph, nullptr, 0, child);
+    cudaStreamEndCapture(one, &graph);
     cudaGraphExec_t executable = nullptr;
     cudaGraphInstantiateWithFlags(&executable, graph, 0);
     for (cudaStream_t stream : {one, one, loose}) cudaGraphLaunch(executable, stream);

@@ -163,20 +163,4 @@ EMULATOR_TEST(DriverContexts, AFaultReachesBothApisButNotTheLastError) {
   EXPECT_EQ(cuCtxCreate_v2(&fresh, 0, 0), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
-#if CUDA_VERSION >= 12090
-EMULATOR_TEST(DriverLog, ACallbackIsToldWhyACallFailed) {
-  std::string log;
-  CUlogsCallbackHandle callback = nullptr;
-  CU_OK(cuInit(0));
-  const auto append = [](void* to, CUlogLevel, char* message, size_t length) {
-    static_cast<std::string*>(to)->append(message, length);
-  };
-  CU_OK(cuLogsRegisterCallback(append, &log, &callback));
-  EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_INVALID_CONTEXT);
-  CU_OK(cuLogsUnregisterCallback(callback));
-  EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_INVALID_CONTEXT);
-  EXPECT_EQ(log, "gpufault emulator: this thread has no current context; call cuCtxSetCurrent");
-}
-#endif
-
 }  // namespace

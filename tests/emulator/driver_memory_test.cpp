@@ -16,10 +16,9 @@ CUdeviceptr reserve_granules(size_t count) {
   return address;
 }
 
-CUmemGenericAllocationHandle create_granules(
-    size_t count, CUmemAllocationHandleType sharing = CU_MEM_HANDLE_TYPE_NONE) {
+CUmemGenericAllocationHandle create_granules(size_t count) {
   const CUmemAllocationProp properties{
-      CU_MEM_ALLOCATION_TYPE_PINNED, sharing, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+      CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_HANDLE_TYPE_NONE, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
   CUmemGenericAllocationHandle handle = 0;
   EXPECT_EQ(cuMemCreate(&handle, count * kGranule, &properties, 0), CUDA_SUCCESS);
   return handle;
@@ -37,7 +36,7 @@ EMULATOR_TEST(DriverMemory, MemsetsAndCopiesKeepToTheirRows) {
   size_t pitch = 0;
   EXPECT_EQ(cuMemAlloc(&rows, 0), CUDA_ERROR_INVALID_VALUE);
   CU_OK(cuMemAllocPitch(&rows, &pitch, 6, 2, 4));
-  CU_OK(cuMemsetD2D16(rows, pitch, 0x1234, 2, 2));
+  for (const CUdeviceptr row : {rows, rows + pitch}) CU_OK(cuMemsetD16(row, 0x1234, 2));
   std::array<unsigned short, 6> host{};
   const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
                            .srcDevice = rows,
@@ -74,24 +73,14 @@ EMULATOR_TEST(VirtualMemory, MappingsAliasJoinAndOutliveTheirHandles) {
   size_t now = 0;
   CU_OK(cuMemGetInfo(&before, nullptr));
   const CUdeviceptr base = reserve_granules(3);
-  const auto first = create_granules(1, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+  const auto first = create_granules(1);
   const auto second = create_granules(1);
-  int descriptor = -1;
-  CUmemGenericAllocationHandle imported = 0;
-  EXPECT_EQ(cuMemExportToShareableHandle(&descriptor, second,
-                                         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0),
-            CUDA_ERROR_INVALID_VALUE);
-  CU_OK(cuMemExportToShareableHandle(&descriptor, first, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
-                                     0));
-  CU_OK(cuMemImportFromShareableHandle(&imported, std::bit_cast<void*>(std::intptr_t{descriptor}),
-                                       CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR));
-  close(descriptor);
   CUdeviceptr next = base;
-  for (const auto handle : {first, second, imported}) {
+  for (const auto handle : {first, second, first}) {
     CU_OK(cuMemMap(next, kGranule, 0, handle, 0));
-    CU_OK(cuMemRelease(handle));
     next += kGranule;
   }
+  for (const auto handle : {first, second}) CU_OK(cuMemRelease(handle));
   EXPECT_EQ(cuMemsetD32(base, 0, 1), CUDA_ERROR_INVALID_VALUE);
   CU_OK(grant(base, 3 * kGranule));
   CU_OK(cuMemsetD32(base + kGranule - 4, 8, 2));
@@ -156,31 +145,21 @@ EMULATOR_TEST(VirtualMemory, AKernelFaultsWritingWhatItMayOnlyRead) {
 
 EMULATOR_TEST(DriverMemory, AnArrayIsTheSameObjectInBothApis) {
   new_context();
-  CUarray array = nullptr;
-  CUDA_ARRAY_DESCRIPTOR shape{
-      .Width = 2, .Height = 2, .Format = CU_AD_FORMAT_SIGNED_INT16, .NumChannels = 3};
-  EXPECT_EQ(cuArrayCreate(&array, &shape), CUDA_ERROR_INVALID_VALUE);
-  shape.NumChannels = 2;
-  CU_OK(cuArrayCreate(&array, &shape));
-  shape.Format = CU_AD_FORMAT_FLOAT;
-  CU_OK(cuArrayGetDescriptor(&shape, array));
-  EXPECT_EQ(shape.Format, CU_AD_FORMAT_SIGNED_INT16);
+  cudaArray_t array = nullptr;
+  const cudaChannelFormatDesc format{16, 16, 0, 0, cudaChannelFormatKindSigned};
+  OK(cudaMallocArray(&array, &format, 2, 2));
   const std::array source{1, 2, 3, 4};
   const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_HOST,
                            .srcHost = source.data(),
                            .srcPitch = 8,
                            .dstMemoryType = CU_MEMORYTYPE_ARRAY,
-                           .dstArray = array,
+                           .dstArray = reinterpret_cast<CUarray>(array),
                            .WidthInBytes = 8,
                            .Height = 2};
   CU_OK(cuMemcpy2D(&copy));
   int last = 0;
-  OK(cudaMemcpy2DFromArray(&last, 4, reinterpret_cast<cudaArray_t>(array), 4, 1, 4, 1,
-                           cudaMemcpyDefault));
+  OK(cudaMemcpy2DFromArray(&last, 4, array, 4, 1, 4, 1, cudaMemcpyDefault));
   EXPECT_EQ(last, 4);
-  CU_OK(cuCtxSetCurrent(nullptr));
-  CU_OK(cuArrayDestroy(array));
-  EXPECT_EQ(cuArrayDestroy(nullptr), CUDA_ERROR_INVALID_HANDLE);
 }
 
 EMULATOR_TEST(DriverMemory, OnlyThePrimaryContextMapsHostMemoryUnasked) {

@@ -119,16 +119,4 @@ EMULATOR_TEST(DriverLaunches, TheTwoApisShareKernelsMemoryStreamsAndGraphs) {
   EXPECT_EQ(read_cell(reinterpret_cast<CUdeviceptr>(memory)), 9);
 }
 
-EMULATOR_TEST(DriverModules, TheSuggestedBlockIsTheLargestThatFillsTheDevice) {
-  new_context();
-  CUfunction function = load_store_kernel();
-  int grid = 0;
-  int block = 0;
-  CU_OK(cuOccupancyMaxPotentialBlockSize(&grid, &block, function, nullptr, 0, 0));
-  EXPECT_EQ(std::pair(grid, block), std::pair(8, 1024));
-  // Two blocks of 1000 would leave 48 of a multiprocessor's 2048 threads idle.
-  CU_OK(cuOccupancyMaxPotentialBlockSizeWithFlags(&grid, &block, function, nullptr, 0, 1000, 0));
-  EXPECT_EQ(std::pair(grid, block), std::pair(16, 512));
-}
-
 }  // namespace

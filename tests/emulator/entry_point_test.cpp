@@ -43,26 +43,16 @@ TEST(EntryPoints, EachIsNamedByACaseOrATest) {
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-EMULATOR_TEST(EntryPoints, TheSizeOfASharedMemoryBankIsFixed) {
-  const auto* kernel = reinterpret_cast<const void*>(poke);
-  cudaSharedMemConfig size{};
-  OK(cudaDeviceSetSharedMemConfig(cudaSharedMemBankSizeEightByte));
-  OK(cudaFuncSetSharedMemConfig(kernel, cudaSharedMemBankSizeEightByte));
-  OK(cudaDeviceGetSharedMemConfig(&size));
-  EXPECT_EQ(size, cudaSharedMemBankSizeFourByte);
-}
 
 EMULATOR_TEST(EntryPoints, TheOldDriverCallsAgreeWithTheirSuccessors) {
-  CUcontext context = new_context();
+  new_context();
   void* found = nullptr;
   int major = 0;
   int minor = -1;
-  OK(cudaGetDriverEntryPoint("cuCtxDetach", &found, cudaEnableDefault, nullptr));
-  EXPECT_EQ(found, reinterpret_cast<void*>(cuCtxDetach));
+  OK(cudaGetDriverEntryPoint("cuDeviceComputeCapability", &found, cudaEnableDefault, nullptr));
+  EXPECT_EQ(found, reinterpret_cast<void*>(cuDeviceComputeCapability));
   CU_OK(cuDeviceComputeCapability(&major, &minor, 0));
   EXPECT_EQ(std::pair(major, minor), std::pair(9, 0));
-  CU_OK(cuCtxDetach(context));
-  EXPECT_EQ(context_now(), nullptr);
 }
 
 EMULATOR_TEST(EntryPoints, OccupancyTakesFlags) {
@@ -80,16 +70,6 @@ EMULATOR_TEST(EntryPoints, TheOldNamesWaitAndReset) {
   EXPECT_EQ(cudaThreadSynchronize(), cudaErrorIllegalAddress);
 }
 #else
-EMULATOR_TEST(EntryPoints, TheRuntimesLogHearsRefusalsUntilItIsUnregistered) {
-  int messages = 0;
-  cudaLogsCallbackHandle callback = nullptr;
-  const auto count = [](void* total, cudaLogLevel, char*, size_t) { ++*static_cast<int*>(total); };
-  OK(cudaLogsRegisterCallback(count, &messages, &callback));
-  EXPECT_EQ(cudaSetDevice(99), cudaErrorInvalidDevice);
-  OK(cudaLogsUnregisterCallback(callback));
-  EXPECT_EQ(cudaSetDevice(99), cudaErrorInvalidDevice);
-  EXPECT_EQ(messages, 1);
-}
 #endif
 #pragma GCC diagnostic pop
 

@@ -1,11 +1,5 @@
 // Graphs that are built by hand, inspected and updated.
 #include <gmock/gmock.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <string>
 
 #include "tests/emulator/support.h"
 
@@ -62,11 +56,11 @@ EMULATOR_TEST(BuiltGraphs, EdgesDecideTheOrderAndACycleIsRefused) {
   EXPECT_EQ(add_edge(built.graph, first, last), cudaErrorInvalidValue);
   EXPECT_EQ(built.run(instantiated(built.graph)), 1);
 
-  std::array<cudaGraphNode_t, 2> roots{};
-  std::size_t count = roots.size();
-  OK(cudaGraphGetRootNodes(built.graph, roots.data(), &count));
-  EXPECT_EQ(count, 1U);
-  EXPECT_THAT(roots, testing::ElementsAre(first, nullptr));
+  std::array<cudaGraphNode_t, 3> nodes{};
+  std::size_t count = nodes.size();
+  OK(cudaGraphGetNodes(built.graph, nodes.data(), &count));
+  EXPECT_EQ(count, 2U);
+  EXPECT_THAT(nodes, testing::ElementsAre(last, first, nullptr));
 
   cudaGraphExec_t executable = nullptr;
   OK(add_edge(built.graph, last, first));
@@ -77,47 +71,20 @@ EMULATOR_TEST(BuiltGraphs, AnExecutableIsASnapshotThatOnlyItsOwnCallsChange) {
   PokeGraph built;
   cudaGraphNode_t node = built.add(1);
   cudaGraphExec_t executable = instantiated(built.graph);
-  cudaKernelNodeParams read_back{};
   OK(cudaGraphKernelNodeSetParams(node, built.storing(2)));
-  OK(cudaGraphKernelNodeGetParams(node, &read_back));
-  EXPECT_EQ(*static_cast<int*>(read_back.kernelParams[2]), 2);
   EXPECT_EQ(built.run(executable), 1);
 
   cudaGraphExecUpdateResultInfo update{};
   OK(cudaGraphExecUpdate(executable, built.graph, &update));
   EXPECT_EQ(built.run(executable), 2);
   OK(cudaGraphExecKernelNodeSetParams(executable, node, built.storing(3)));
-  OK(cudaGraphNodeSetEnabled(executable, node, 0));
-  EXPECT_EQ(built.run(executable), 2);
-  OK(cudaGraphNodeSetEnabled(executable, node, 1));
 
   built.add(4);
   EXPECT_EQ(cudaGraphExecUpdate(executable, built.graph, &update), cudaErrorGraphExecUpdateFailure);
   EXPECT_EQ(update.result, cudaGraphExecUpdateErrorTopologyChanged);
   OK(cudaGraphDestroy(built.graph));
   EXPECT_EQ(built.run(executable), 3);
-  EXPECT_EQ(cudaGraphKernelNodeGetParams(node, &read_back), cudaErrorInvalidValue);
-}
-
-EMULATOR_TEST(BuiltGraphs, AChildIsACopyAndAppearsInTheDrawing) {
-  PokeGraph child;
-  cudaGraphNode_t inner = child.add(1);
-  const PokeGraph parent;
-  cudaGraphNode_t holder = nullptr;
-  cudaGraphNode_t after = nullptr;
-  OK(cudaGraphAddChildGraphNode(&holder, parent.graph, nullptr, 0, child.graph));
-  OK(cudaGraphAddEmptyNode(&after, parent.graph, &holder, 1));
-  OK(cudaGraphKernelNodeSetParams(inner, child.storing(2)));
-  EXPECT_EQ(child.run(instantiated(parent.graph)), 1);
-
-  const std::string path = testing::TempDir() + "graph-" + std::to_string(getpid()) + ".dot";
-  OK(cudaGraphDebugDotPrint(parent.graph, path.c_str(), 0));
-  std::ifstream file(path);
-  const std::string drawing(std::istreambuf_iterator<char>(file), {});
-  std::filesystem::remove(path);
-  EXPECT_THAT(drawing, testing::HasSubstr("poke<<<1, 1>>>"));
-  EXPECT_THAT(drawing, testing::HasSubstr("node_0 -> node_1;"));
-  EXPECT_EQ(cudaGraphDebugDotPrint(parent.graph, "/absent/graph.dot", 0), cudaErrorOperatingSystem);
+  EXPECT_EQ(cudaGraphKernelNodeSetParams(node, built.storing(5)), cudaErrorInvalidValue);
 }
 
 }  // namespace

@@ -71,12 +71,18 @@ EMULATOR_TEST(Captures, EventsBecomeEdges) {
   make_follow(origin, branch);
   OK(launch(assert_below, {.stream = origin}, 1));
   OK(cudaStreamEndCapture(origin, &graph));
-  std::size_t nodes = 0;
-  std::size_t roots = 0;
-  OK(cudaGraphGetNodes(graph, nullptr, &nodes));
-  OK(cudaGraphGetRootNodes(graph, nullptr, &roots));
-  EXPECT_EQ(nodes, 3U);
-  EXPECT_EQ(roots, 2U);
+  std::array<cudaGraphNode_t, 4> nodes{};
+  std::size_t count = nodes.size();
+  OK(cudaGraphGetNodes(graph, nodes.data(), &count));
+  ASSERT_EQ(count, 3U);
+  for (const auto& [node, dependencies] : {std::pair(nodes[1], 0U), std::pair(nodes[2], 2U)}) {
+#if CUDART_VERSION >= 13000
+    OK(cudaGraphNodeGetDependencies(node, nullptr, nullptr, &count));
+#else
+    OK(cudaGraphNodeGetDependencies(node, nullptr, &count));
+#endif
+    EXPECT_EQ(count, dependencies);
+  }
 }
 
 EMULATOR_TEST(Callbacks, AfterAFaultOnlyAStreamCallbackRunsAndItGetsTheError) {

@@ -125,9 +125,6 @@ EMULATOR_TEST(Pools, HaveAnAccessListOfTheirOwn) {
   EXPECT_EQ(cudaMemPoolSetAccess(open_pool, &access, 1), cudaErrorInvalidDevice);
   access.location.id = 1;
   OK(cudaMemPoolSetAccess(open_pool, &access, 1));
-  cudaMemAccessFlags flags{};
-  OK(cudaMemPoolGetAccess(&flags, open_pool, &access.location));
-  EXPECT_EQ(flags, cudaMemAccessFlagsProtReadWrite);
   OK(cudaSetDevice(1));
   OK(cudaDeviceEnablePeerAccess(0, 0));
   OK(write_from_kernel(open));
@@ -192,27 +189,21 @@ EMULATOR_TEST(GraphMemory, IsAllocatedAtTheSameAddressByEachLaunch) {
 }
 
 EMULATOR_TEST(GraphMemory, IsFreedOnceAndOnlyIfAGraphAllocatedIt) {
+  cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+  void* ordinary = device_bytes(4);
+  void* memory = nullptr;
   cudaGraph_t graph = nullptr;
-  cudaGraphNode_t allocation = nullptr;
-  cudaGraphNode_t free = nullptr;
   cudaGraphExec_t executable = nullptr;
-  OK(cudaGraphCreate(&graph, 0));
-  cudaMemAllocNodeParams wanted{.poolProps = {.allocType = cudaMemAllocationTypePinned,
-                                              .location = {cudaMemLocationTypeDevice, 0}},
-                                .bytesize = 4};
-  OK(cudaGraphAddMemAllocNode(&allocation, graph, nullptr, 0, &wanted));
-  EXPECT_EQ(cudaGraphAddMemFreeNode(&free, graph, &allocation, 1, device_bytes(4)),
-            cudaErrorInvalidValue);
-  OK(cudaGraphAddMemFreeNode(&free, graph, &allocation, 1, wanted.dptr));
-  EXPECT_EQ(cudaGraphAddMemFreeNode(&free, graph, &allocation, 1, wanted.dptr),
-            cudaErrorInvalidValue);
-  cudaMemAllocNodeParams read{};
-  OK(cudaGraphMemAllocNodeGetParams(allocation, &read));
-  EXPECT_EQ(read.dptr, wanted.dptr);
+  OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  OK(cudaMallocAsync(&memory, 4, stream));
+  EXPECT_EQ(cudaFreeAsync(ordinary, stream), cudaErrorInvalidValue);
+  OK(cudaFreeAsync(memory, stream));
+  EXPECT_EQ(cudaFreeAsync(memory, stream), cudaErrorInvalidValue);
+  OK(cudaStreamEndCapture(stream, &graph));
   OK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
   OK(cudaGraphLaunch(executable, nullptr));
   OK(cudaGraphLaunch(executable, nullptr));
-  EXPECT_EQ(cudaFree(wanted.dptr), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaFree(memory), cudaErrorInvalidValue);
 }
 
 }  // namespace

@@ -59,6 +59,14 @@ TEST_F(EmulateCauses, MeasuresAWildAddressFromItsPointersAllocation) {
   EXPECT_THAT(found.places, Contains(line("first array")));
 }
 
+TEST_F(EmulateCauses, BlamesTheGridOnlyIfEachThreadWroteOneElement) {
+  const Found found = only_finding("grid-rounded-down", {"--strict"});
+  EXPECT_THAT(found.details, AllOf(HasSubstr("768 threads"), HasSubstr("too few blocks")));
+  EXPECT_THAT(found.places, Contains(line("short grid")));
+  for (const char* sound : {"grid-rounded-up", "spare-room"})
+    EXPECT_THAT(findings_of({"--strict", kCauses, sound}), IsEmpty()) << sound;
+}
+
 TEST_F(EmulateCauses, CountsCallsFromTheReplayThatFaulted) {
   const Found found = only_finding("second-replay");
   EXPECT_THAT(found.details,

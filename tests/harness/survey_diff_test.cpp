@@ -162,7 +162,8 @@ TEST_F(SurveyDiff, AFleetNamesItsOddOneOutInEveryFormat) {
   EXPECT_EQ(json.at("/verdicts/1/surveys/0"_json_pointer), odd_file);
   EXPECT_EQ(json.at("/verdicts/1/rules/0/calls/0"_json_pointer), "cudaFree");
 
-  EXPECT_THAT(with({"--baseline", odd_file}).output, HasSubstr("1 of 3 surveys agree"));
+  EXPECT_THAT(with({"--baseline", odd_file, "--expect-driver", "*"}).output,
+              HasSubstr("1 of 3 surveys agree"));
 }
 
 TEST_F(SurveyDiff, AGateWantsEveryNodeOnTheExpectedDriver) {

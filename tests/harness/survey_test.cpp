@@ -31,7 +31,8 @@ TEST_F(EmulatedSurvey, AsksThousandsOfSteadyQuestionsInFewProcesses) {
   const Survey whole = ask({});
   EXPECT_TRUE(whole.complete);
   EXPECT_GE(whole.answers.size(), 5000U);
-  EXPECT_LT(whole.processes, 90);  // a GPU adds its health check, and any crashes
+  EXPECT_LT(whole.refusals, 150);
+  EXPECT_LT(whole.processes - whole.refusals, 90);  // a GPU adds its health check, and any crashes
   const RE2 well_formed(R"(\d+( .*)?|not emulated)");
   const RE2 address(R"(0x[0-9a-f]{6}|\b\d{12})");
   for (const SurveyAnswer& entry : whole.answers) {
@@ -80,7 +81,7 @@ TEST_F(EmulatedSurvey, FaultsNeedTheirFlagAndAreCounted) {
   EXPECT_THAT(survey({"faults"}).output, HasSubstr("needs --faults"));
 
   const Survey faulted = ask({"faults", "--faults"});
-  EXPECT_EQ(faulted.processes, 10);
+  EXPECT_EQ(faulted.processes - faulted.refusals, 10);
   EXPECT_TRUE(std::ranges::all_of(faulted.answers, &SurveyAnswer::was_asked));
   EXPECT_EQ(answer_to(faulted, "faults/runtime-dead-context", "cudaMalloc(&o.device, 256)"),
             "700 last=700");
@@ -101,9 +102,8 @@ TEST_F(EmulatedSurvey, AContextThatDiesUnexpectedlyEndsIt) {
   EXPECT_EQ(outcome.status, 99);
   EXPECT_THAT(outcome.output, HasSubstr("the context died with error 700 at 'cudaStreamGetId("));
   EXPECT_FALSE(outcome.survey.complete);
-  EXPECT_EQ(outcome.survey.processes, 1);
-  ASSERT_THAT(outcome.answers(), Not(IsEmpty()));
-  EXPECT_EQ(outcome.answers().back(), "0 last=0 then=700");
+  EXPECT_EQ(outcome.survey.processes - outcome.survey.refusals, 1);
+  EXPECT_THAT(outcome.answers(), ::testing::Contains("0 last=0 then=700"));
 }
 
 TEST_F(EmulatedSurvey, ItsFileIsAnonymousOnRequestAndReplacesOnlyItsLike) {
@@ -121,10 +121,10 @@ TEST_F(EmulatedSurvey, ItsFileIsAnonymousOnRequestAndReplacesOnlyItsLike) {
   ask({"entry-points", "--anonymous"});
   EXPECT_EQ(kept_aside(), count + 1);
 
+  EXPECT_THAT(survey({"nonsense"}).output, HasSubstr("no group matches 'nonsense'"));
   scratch.write("survey.json", "my notes");
   EXPECT_EQ(survey({"entry-points"}).status, 2);
   EXPECT_EQ(read_file(survey_file()), "my notes");
-  EXPECT_THAT(survey({"nonsense"}).output, HasSubstr("no group matches 'nonsense'"));
 }
 
 }  // namespace

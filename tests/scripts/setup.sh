@@ -64,7 +64,7 @@ expect_no 'installing'
 
 # Only the tests need the test libraries, and once they are set up they stay so.
 new_machine && with_build_tools && with_nvcc 13.0
-mock g++ "echo 12; [[ \$* != *-E* ]] || ! grep -qE 'gtest|gmock|rapid'"
+mock g++ "echo 12; [[ \$* != *-E* ]] || ! grep -qE 'gtest|gmock|rapidcheck'"
 set_up
 expect 'GPUFAULT_BUILD_TESTING="OFF"'
 if set_up --tests; then fail "expected a failure"; fi

@@ -13,6 +13,9 @@ endif()
 add_library(gpufault_product OBJECT product.cu)
 target_link_libraries(gpufault_product PUBLIC gpufault_options gpufault_cuda_headers)
 target_include_directories(gpufault_product SYSTEM PUBLIC "${cublas_headers}")
+# This is set in place of including cublas_v2.h, which in CUDA 12 declares each function for the
+# device too.
+target_compile_definitions(gpufault_product PUBLIC CUBLASAPI=)
 target_compile_options(gpufault_product PRIVATE --generate-code=arch=compute_75,code=compute_75)
 
 # With the real library's SONAME and symbol version, a preloaded copy takes its place entirely.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cublas_v2.h>
+#include <cublas_api.h>
 
 // cuBLAS's header leaves this type open.
 struct cublasContext {  // NOLINT(readability-identifier-naming)

@@ -2,7 +2,7 @@
 // queued, captured and checked as the program's own kernels are.
 #pragma once
 
-#include <cublas_v2.h>
+#include <cublas_api.h>
 
 #include <cstdint>
 

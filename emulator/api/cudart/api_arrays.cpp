@@ -1,4 +1,4 @@
-// Allocating and describing arrays.
+// Allocating arrays.
 #include <algorithm>
 #include <array>
 
@@ -28,13 +28,6 @@ ArrayFormat format_of(const cudaChannelFormatDesc* given) {
   return {static_cast<ArrayFormat::Kind>(kind), channels, given->x};
 }
 
-cudaChannelFormatDesc description_of(const ArrayFormat& format) {
-  const auto bits = [&](int channel) {
-    return channel < format.channels ? format.channel_bits : 0;
-  };
-  return {bits(0), bits(1), bits(2), bits(3), static_cast<cudaChannelFormatKind>(format.kind)};
-}
-
 }  // namespace
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
@@ -60,20 +53,4 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
   return with_context([&](Context& context) {
     return array == nullptr ? Status::kSuccess : free_array(context, from_cuda(array));
   });
-}
-
-cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* desc, cudaExtent* extent, unsigned* flags,
-                             cudaArray_t array) {
-  return with_context([&](Context&) {
-    const auto object = object_of<Array>(array);
-    set_optional_output(desc, description_of(object->format));
-    set_optional_output(extent,
-                        {object->extent.width, object->extent.height, object->extent.depth});
-    set_optional_output(flags, object->flags);
-  });
-}
-
-cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* desc, cudaArray_const_t array) {
-  return with_context(
-      [&](Context&) { set_output(desc, description_of(object_of<Array>(array)->format)); });
 }

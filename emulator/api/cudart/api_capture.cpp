@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "emulator/api/cudart/entry.h"
-#include "emulator/api/cudart/graph_nodes.h"
 #include "emulator/api/streams.h"
+#include "emulator/core/work/graph.h"
 
 using namespace gpufault::emulator;
 
@@ -31,17 +31,6 @@ const Stream& describe_capture(cudaStream_t handle, const CaptureInfo& out) {
   return stream;
 }
 
-void update_dependencies(cudaStream_t handle, const std::vector<Handle>& nodes, unsigned flags) {
-  require_value(flags <= cudaStreamSetCaptureDependencies, "the flags", flags);
-  Stream& stream = stream_of(handle);
-  require(stream.capture != nullptr, Status::kIllegalState, "the stream is not capturing");
-  if (flags == cudaStreamSetCaptureDependencies) {
-    stream.capture->set_dependencies(stream, nodes);
-  } else {
-    stream.capture->add_dependencies(stream, nodes);
-  }
-}
-
 }  // namespace
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
@@ -49,24 +38,6 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
       [&](Context&) { system().captures.begin(stream_of(stream), checked_capture_mode(mode)); });
 }
 PER_THREAD_VARIANT(cudaStreamBeginCapture, _ptsz)
-
-#if CUDART_VERSION >= 12030
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          const cudaGraphNode_t* dependencies,
-                                          const cudaGraphEdgeData* dependencyData,
-                                          size_t numDependencies, cudaStreamCaptureMode mode) {
-  return with_context([&](Context&) {
-    require_plain_edges(dependencyData, numDependencies);
-    const std::shared_ptr<Graph> target = object_of<Graph>(graph);
-    const std::vector<Handle> nodes = handles_of(dependencies, numDependencies);
-    std::ignore = target->nodes_at(nodes);
-    Stream& queue = stream_of(stream);
-    system().captures.begin(queue, checked_capture_mode(mode), target);
-    queue.capture->add_dependencies(queue, nodes);
-  });
-}
-PER_THREAD_VARIANT(cudaStreamBeginCaptureToGraph, _ptsz)
-#endif
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
   return with_context([&](Context&) { end_capture(stream_of(stream), pGraph); });
@@ -108,15 +79,6 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
   });
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
-                                                const cudaGraphEdgeData* dependencyData,
-                                                size_t numDependencies, unsigned flags) {
-  return with_context([&](Context&) {
-    require_plain_edges(dependencyData, numDependencies);
-    update_dependencies(stream, handles_of(dependencies, numDependencies), flags);
-  });
-}
-
 #else
 
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
@@ -130,13 +92,5 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
   });
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
-                                                size_t numDependencies, unsigned flags) {
-  return with_context([&](Context&) {
-    update_dependencies(stream, handles_of(dependencies, numDependencies), flags);
-  });
-}
-
 #endif
 PER_THREAD_VARIANT(cudaStreamGetCaptureInfo, _ptsz)
-PER_THREAD_VARIANT(cudaStreamUpdateCaptureDependencies, _ptsz)

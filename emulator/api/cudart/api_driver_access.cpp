@@ -1,7 +1,6 @@
-// The runtime's ways to reach the driver: its functions, and its error log.
+// The runtime's way to reach the driver's functions.
 #include "emulator/api/cudart/entry.h"
 #include "emulator/api/driver_functions.h"
-#include "emulator/api/log_callbacks.h"
 
 using namespace gpufault::emulator;
 
@@ -44,22 +43,4 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** funcPtr,
   return find_entry_point(symbol, funcPtr, cudaVersion, flags, driverStatus);
 }
 PER_THREAD_VARIANT(cudaGetDriverEntryPointByVersion, _ptsz)
-#endif
-
-#if CUDART_VERSION >= 13000
-cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void* userData,
-                                     cudaLogsCallbackHandle* callback_out) {
-  return with_driver([&] {
-    require(callbackFunc != nullptr);
-    set_optional_output(
-        callback_out,
-        to_cuda<cudaLogsCallbackHandle>(add_log_callback([=](char* message, size_t length) {
-          callbackFunc(userData, cudaLogLevelError, message, length);
-        })));
-  });
-}
-
-cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback) {
-  return with_driver([&] { destroy<LogCallback>(callback); });
-}
 #endif

@@ -3,6 +3,7 @@
 
 #include "emulator/api/cudart/entry.h"
 #include "emulator/checks/error_names.h"
+#include "emulator/core/base/driver_status.h"
 
 using namespace gpufault::emulator;
 
@@ -13,7 +14,11 @@ cudaError_t as_read(cudaError_t code) {
   return code;
 }
 
+// With no device, NVIDIA's runtime keeps that as every thread's last error.
 cudaError_t as_result(cudaError_t code) {
+  start_driver();
+  if (driver_status() == Status::kSuccess && system().machine.start_status == Status::kNoDevice)
+    code = cudaErrorNoDevice;
   host_thread().call.result = to_status(code);
   return as_read(code);
 }

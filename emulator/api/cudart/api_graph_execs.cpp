@@ -1,7 +1,7 @@
 // Instantiating, updating and launching executable graphs.
 #include "emulator/api/cudart/entry.h"
-#include "emulator/api/cudart/graph_nodes.h"
 #include "emulator/api/graphs.h"
+#include "emulator/core/work/graph_exec.h"
 
 using namespace gpufault::emulator;
 
@@ -25,14 +25,6 @@ cudaGraphExecUpdateResult result_of(UpdateFailure::Cause cause) {
   return cudaGraphExecUpdateSuccess;
 }
 
-ExecNode& switchable_node(cudaGraphExec_t graph, cudaGraphNode_t handle) {
-  ExecNode& node = object_of<GraphExec>(graph)->node_at(from_cuda(handle));
-  require(node.work.as<KernelWork>() != nullptr || node.work.as<CopyWork>() != nullptr ||
-              node.work.as<MemsetWork>() != nullptr,
-          "only kernel, memcpy and memset nodes can be disabled");
-  return node;
-}
-
 }  // namespace
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,
@@ -45,24 +37,6 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* pGraphExec, cudaGraph
                                           unsigned long long flags) {
   const ApiCall call;
   return cudaGraphInstantiate(pGraphExec, graph, flags);
-}
-
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,
-                                           cudaGraphInstantiateParams* instantiateParams) {
-  return with_context([&](Context& context) {
-    require(instantiateParams != nullptr);
-    instantiateParams->errNode_out = nullptr;
-    instantiateParams->result_out = cudaGraphInstantiateError;
-    constexpr unsigned long long kUpload = cudaGraphInstantiateFlagUpload;
-    if ((instantiateParams->flags & kUpload) != 0) stream_of(instantiateParams->uploadStream);
-    instantiate_graph(pGraphExec, context, graph, instantiateParams->flags & ~kUpload);
-    instantiateParams->result_out = cudaGraphInstantiateSuccess;
-  });
-}
-PER_THREAD_VARIANT(cudaGraphInstantiateWithParams, _ptsz)
-
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long* flags) {
-  return with_context([&](Context&) { set_output(flags, object_of<GraphExec>(graphExec)->flags); });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec) {
@@ -79,19 +53,6 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
                    .errorNode = to_cuda<cudaGraphNode_t>(failure.node),
                    .errorFromNode = to_cuda<cudaGraphNode_t>(failure.dependency)};
     require(failure.cause == UpdateFailure::Cause::kNone, Status::kGraphUpdateFailure);
-  });
-}
-
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode,
-                                    unsigned isEnabled) {
-  return with_context(
-      [&](Context&) { switchable_node(hGraphExec, hNode).is_enabled = isEnabled != 0; });
-}
-
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode,
-                                    unsigned* isEnabled) {
-  return with_context([&](Context&) {
-    set_output(isEnabled, switchable_node(hGraphExec, hNode).is_enabled ? 1 : 0);
   });
 }
 

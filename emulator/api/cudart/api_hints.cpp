@@ -5,14 +5,6 @@
 
 using namespace gpufault::emulator;
 
-namespace {
-
-void check_bank_size(int size) {
-  require(size >= cudaSharedMemBankSizeDefault && size <= cudaSharedMemBankSizeEightByte);
-}
-
-}  // namespace
-
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
   return with_context([&](Context& context) {
     context.settings.cache_preference = checked_cache_preference(cacheConfig);
@@ -29,22 +21,6 @@ cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache cacheConfig) 
   return with_context([&](Context& context) {
     load_kernel(context, func);
     checked_cache_preference(cacheConfig);
-  });
-}
-
-// As on every GPU since Maxwell, the size of a shared memory bank is fixed.
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
-  return with_context([&](Context&) { check_bank_size(config); });
-}
-
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* pConfig) {
-  return with_context([&](Context&) { set_output(pConfig, cudaSharedMemBankSizeFourByte); });
-}
-
-cudaError_t cudaFuncSetSharedMemConfig(const void* func, cudaSharedMemConfig config) {
-  return with_context([&](Context& context) {
-    load_kernel(context, func);
-    check_bank_size(config);
   });
 }
 

@@ -33,15 +33,6 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const 
       numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
 }
 
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSmemSize, const void* func,
-                                                      int numBlocks, int blockSize) {
-  return with_context([&](Context& context) {
-    set_output(dynamicSmemSize,
-               available_shared_bytes(system().machine.capability, load_kernel(context, func),
-                                      numBlocks, blockSize));
-  });
-}
-
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t* functionPtr, const void* symbolPtr) {
   return with_context([&](Context& context) {
     set_output(functionPtr,
@@ -55,24 +46,6 @@ cudaError_t cudaGetKernel(cudaKernel_t* kernelPtr, const void* entryFuncAddr) {
     const DeviceName& kernel = kernel_name_of(entryFuncAddr);
     set_output(kernelPtr, to_cuda<cudaKernel_t>(kernel.module->kernel_handle(
                               kernel.name, system().machine, system().handles)));
-  });
-}
-#endif
-
-#if CUDART_VERSION >= 12030
-cudaError_t cudaFuncGetName(const char** name, const void* func) {
-  return with_driver([&] {
-    set_output(name, nullptr);
-    *name = kernel_name_of(func).name.c_str();
-  });
-}
-#endif
-
-#if CUDART_VERSION >= 12040
-cudaError_t cudaFuncGetParamInfo(const void* func, size_t paramIndex, size_t* paramOffset,
-                                 size_t* paramSize) {
-  return with_context([&](Context& context) {
-    describe_parameter(load_kernel(context, func), paramIndex, paramOffset, paramSize);
   });
 }
 #endif

@@ -42,10 +42,4 @@ cudaError_t cudaLibraryGetKernel(cudaKernel_t* pKernel, cudaLibrary_t library, c
   });
 }
 
-cudaError_t cudaLibraryGetKernelCount(unsigned* count, cudaLibrary_t lib) {
-  return with_driver([&] {
-    set_output(count, object_of<Module>(lib)->code(system().machine)->kernel_names().size());
-  });
-}
-
 #endif

@@ -8,11 +8,6 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevi
   return with_driver([&] { set_output(canAccessPeer, can_access_peer(device, peerDevice)); });
 }
 
-cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int srcDevice,
-                                      int dstDevice) {
-  return with_driver([&] { set_output(value, link_attribute(attr, srcDevice, dstDevice)); });
-}
-
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
   return with_context([&](Context& context) {
     require_value(flags == 0, "the flags", flags);

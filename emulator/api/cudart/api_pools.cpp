@@ -1,9 +1,9 @@
-// The stream-ordered allocator: its pools, and the allocation and free nodes of graphs.
+// The stream-ordered allocator and its pools.
 #include <algorithm>
 #include <span>
 
 #include "emulator/api/cudart/entry.h"
-#include "emulator/api/cudart/graph_nodes.h"
+#include "emulator/core/work/stream.h"
 
 using namespace gpufault::emulator;
 
@@ -43,8 +43,7 @@ MemoryPool::Properties pool_properties(const cudaMemPoolProps& given) {
   require(!is_exportable || (system().machine.has_ipc &&
                              given.handleTypes == cudaMemHandleTypePosixFileDescriptor),
           "the device does not support that handle type");
-  MemoryPool::Properties properties{.device = pool_device(given.location),
-                                    .is_exportable = is_exportable};
+  MemoryPool::Properties properties{.device = pool_device(given.location)};
 #if CUDART_VERSION >= 12020
   properties.max_bytes = given.maxSize;
 #endif
@@ -135,59 +134,4 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const cudaMemAccessDesc*
                                  size_t count) {
   return with_context(
       [&](Context&) { set_pool_access(*object_of<MemoryPool>(memPool), descList, count); });
-}
-
-cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t memPool,
-                                 cudaMemLocation* location) {
-  return with_context([&](Context&) {
-    if (location == nullptr) fail(Status::kInvalidValue);
-    const auto access = object_of<MemoryPool>(memPool)->access_from(pool_device(*location));
-    set_output(flags, static_cast<cudaMemAccessFlags>(access));
-  });
-}
-
-cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                     const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                     cudaMemAllocNodeParams* nodeParams) {
-  return with_context([&](Context&) {
-    const NodePlace place(pGraphNode, graph, pDependencies, numDependencies);
-    if (nodeParams == nullptr) fail(Status::kInvalidValue);
-    // The node takes nothing from this pool but its device and its access list.
-    MemoryPool wanted(system().pools, pool_properties(nodeParams->poolProps));
-    require(!wanted.properties().is_exportable, "a graph's memory cannot be exported");
-    set_pool_access(wanted, nodeParams->accessDescs, nodeParams->accessDescCount);
-    const AllocationWork work =
-        system().graph_memory.allocate(wanted, nodeParams->bytesize, place.graph());
-    place.add(work);
-    nodeParams->dptr = pointer_to(work.address);
-  });
-}
-
-cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
-                                    const cudaGraphNode_t* pDependencies, size_t numDependencies,
-                                    void* dptr) {
-  return with_context([&](Context&) {
-    const NodePlace place(pGraphNode, graph, pDependencies, numDependencies);
-    place.add(system().graph_memory.free_node(address_of(dptr), place.graph()));
-  });
-}
-
-cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
-                                           cudaMemAllocNodeParams* params_out) {
-  return with_context([&](Context&) {
-    const auto& work = operation_of<AllocationWork>(node);
-    if (work.in_graph->users.size() > 1) not_emulated("reading back an allocation node's peers");
-    const cudaMemLocation location{cudaMemLocationTypeDevice,
-                                   system().ordinal_of(work.in_graph->device)};
-    set_output(params_out,
-               {.poolProps = {.allocType = cudaMemAllocationTypePinned, .location = location},
-                .bytesize = work.in_graph->bytes,
-                .dptr = pointer_to(work.address)});
-  });
-}
-
-cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* dptr_out) {
-  return with_context([&](Context&) {
-    set_output(static_cast<void**>(dptr_out), pointer_to(operation_of<FreeWork>(node).address));
-  });
 }

@@ -72,30 +72,3 @@ cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int* device) {
 }
 PER_THREAD_VARIANT(cudaStreamGetDevice, _ptsz)
 #endif
-
-cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
-                                   cudaStreamAttrValue* value_out) {
-  return with_context(
-      [&](Context&) { *value_out = attribute_of(queried_stream(hStream, value_out), attr); });
-}
-PER_THREAD_VARIANT(cudaStreamGetAttribute, _ptsz)
-
-cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
-                                   const cudaStreamAttrValue* value) {
-  return with_context([&](Context&) {
-    require(value != nullptr);
-    set_attribute(stream_of(hStream), attr, *value);
-  });
-}
-PER_THREAD_VARIANT(cudaStreamSetAttribute, _ptsz)
-
-cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
-  return with_context([&](Context&) {
-    Stream& to = stream_of(dst);
-    const Stream& from = stream_of(src);
-    require(&to.context() == &from.context(), "the streams belong to different devices");
-    to.hints = from.hints;
-    to.priority = from.priority;
-  });
-}
-PER_THREAD_VARIANT(cudaStreamCopyAttributes, _ptsz)

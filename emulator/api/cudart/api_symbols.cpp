@@ -25,10 +25,6 @@ void* locate_symbol(Context& context, const void* shadow, size_t offset, size_t 
   return pointer_to(variable.address + offset);
 }
 
-}  // namespace
-
-namespace gpufault::emulator {
-
 Copy copy_to_symbol(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
                     cudaMemcpyKind kind) {
   require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost,
@@ -43,7 +39,7 @@ Copy copy_from_symbol(void* to, const void* symbol, std::size_t bytes, std::size
   return linear_copy(to, locate_symbol(current_context(), symbol, offset, bytes), bytes, kind);
 }
 
-}  // namespace gpufault::emulator
+}  // namespace
 
 cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
   return with_context(

@@ -8,8 +8,6 @@ namespace {
 
 struct Texture : Resource {
   static constexpr HandleKind kKind = HandleKind::kTexture;
-
-  cudaResourceDesc resource{};
 };
 
 }  // namespace
@@ -31,19 +29,11 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,
               cudaErrorInvalidFilterSetting);
     }
     set_output(pTexObject, 0);
-    Texture& texture = system().handles.add(std::make_shared<Texture>(), &context);
-    texture.resource = *pResDesc;
-
-    *pTexObject = to_cuda<cudaTextureObject_t>(texture);
+    *pTexObject =
+        to_cuda<cudaTextureObject_t>(system().handles.add(std::make_shared<Texture>(), &context));
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject) {
   return with_context([&](Context&) { destroy<Texture>(texObject); });
-}
-
-cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* pResDesc,
-                                             cudaTextureObject_t texObject) {
-  return with_context(
-      [&](Context&) { set_output(pResDesc, object_of<Texture>(texObject)->resource); });
 }

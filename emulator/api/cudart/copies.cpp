@@ -25,16 +25,6 @@ CopyEnd end_of(cudaArray_t array, const cudaPitchedPtr& memory, const cudaPos& p
   return end;
 }
 
-void describe(const CopyEnd& end, const Extent& extent, cudaArray_t& array, cudaPitchedPtr& memory,
-              cudaPos& position) {
-  position = {end.position.x / unit_of(end), end.position.y, end.position.z};
-  if (end.array) {
-    array = to_cuda<cudaArray_t>(*end.array);
-  } else {
-    memory = {pointer_to(end.address), end.layout.pitch, extent.width, end.layout.rows};
-  }
-}
-
 }  // namespace
 
 Copy with_direction(Copy copy, cudaMemcpyKind kind) {
@@ -68,21 +58,6 @@ Copy copy_of(const cudaMemcpy3DParms* parameters) {
           "the arrays' elements differ in size");
   copy.extent = {saturating_product(extent.width, unit_of(copy)), extent.height, extent.depth};
   return with_direction(copy, parameters->kind);
-}
-
-cudaMemcpy3DParms parameters_of(const Copy& copy) {
-  cudaMemcpy3DParms result{};
-  describe(copy.to, copy.extent, result.dstArray, result.dstPtr, result.dstPos);
-  describe(copy.from, copy.extent, result.srcArray, result.srcPtr, result.srcPos);
-  result.extent = {copy.extent.width / unit_of(copy), copy.extent.height, copy.extent.depth};
-  if (copy.to.side == Side::kEither || copy.from.side == Side::kEither) {
-    result.kind = cudaMemcpyDefault;
-  } else if (copy.from.side == Side::kHost) {
-    result.kind = copy.to.side == Side::kHost ? cudaMemcpyHostToHost : cudaMemcpyHostToDevice;
-  } else {
-    result.kind = copy.to.side == Side::kHost ? cudaMemcpyDeviceToHost : cudaMemcpyDeviceToDevice;
-  }
-  return result;
 }
 
 }  // namespace gpufault::emulator

@@ -18,12 +18,5 @@ Copy linear_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind k
 CopyEnd pitched_end(const void* pointer, std::size_t pitch, std::size_t width);
 
 Copy copy_of(const cudaMemcpy3DParms* parameters);
-cudaMemcpy3DParms parameters_of(const Copy& copy);
-
-// `symbol` is the host's shadow of a __device__ or __constant__ variable.
-Copy copy_to_symbol(const void* symbol, const void* from, std::size_t bytes, std::size_t offset,
-                    cudaMemcpyKind kind);
-Copy copy_from_symbol(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
-                      cudaMemcpyKind kind);
 
 }  // namespace gpufault::emulator

@@ -37,8 +37,7 @@ cudaError_t note_result(cudaError_t code, const std::string& reason) {
 
 int current_ordinal() {
   const Context* context = host_thread().context;
-  return context != nullptr ? system().ordinal_of(context->device())
-                            : runtime_thread().default_ordinal;
+  return context != nullptr ? system().ordinal_of(context->device()) : 0;
 }
 
 Context& context_of(int ordinal) {

@@ -19,7 +19,6 @@ inline void require(bool condition, cudaError_t otherwise, const char* reason = 
 // What the runtime keeps for a host thread, beside the core's HostThread.
 struct RuntimeThread {
   cudaError_t last_error = cudaSuccess;
-  int default_ordinal = 0;  // This device is used while the thread has no current context.
 };
 RuntimeThread& runtime_thread();
 

@@ -1,4 +1,4 @@
-// Allocating and describing arrays.
+// Allocating arrays.
 #include <algorithm>
 #include <array>
 
@@ -28,48 +28,21 @@ constexpr auto kArrayFormats = std::to_array<NamedFormat>({
     {CU_AD_FORMAT_FLOAT, ArrayFormat::Kind::kFloat, 32},
 });
 
-void create_array(CUarray* handle, Context& context, const CUDA_ARRAY3D_DESCRIPTOR& wanted) {
-  constexpr int kLastPackedFormat = 0xff;
-  set_output(handle, nullptr);
-  if (wanted.Format > CU_AD_FORMAT_FLOAT && wanted.Format <= kLastPackedFormat) {
-    not_emulated("packed and compressed channel formats");
-  }
-  const auto* named = std::ranges::find(kArrayFormats, wanted.Format, &NamedFormat::name);
-  require(named != kArrayFormats.end(), "the format is unknown");
-  const auto channels = static_cast<int>(wanted.NumChannels);
-  require(channels == 1 || channels == 2 || channels == 4, "an array has 1, 2 or 4 channels");
-  *handle =
-      to_cuda<CUarray>(allocate_array(context, {named->kind, channels, named->channel_bits},
-                                      {wanted.Width, wanted.Height, wanted.Depth}, wanted.Flags));
-}
-
-CUDA_ARRAY3D_DESCRIPTOR descriptor_of(CUarray handle) {
-  const auto array = object_of<Array>(handle);
-  const auto* named = std::ranges::find_if(kArrayFormats, [&](const NamedFormat& format) {
-    return format.kind == array->format.kind && format.channel_bits == array->format.channel_bits;
-  });
-  return {array->extent.width,
-          array->extent.height,
-          array->extent.depth,
-          named->name,
-          static_cast<unsigned>(array->format.channels),
-          array->flags};
-}
-
 }  // namespace
-
-CUresult cuArray3DCreate(CUarray* pHandle, const CUDA_ARRAY3D_DESCRIPTOR* pAllocateArray) {
-  return with_context([&](Context& context) {
-    if (pAllocateArray == nullptr) fail(Status::kInvalidValue);
-    create_array(pHandle, context, *pAllocateArray);
-  });
-}
 
 CUresult cuArrayCreate(CUarray* pHandle, const CUDA_ARRAY_DESCRIPTOR* pAllocateArray) {
   return with_context([&](Context& context) {
+    constexpr int kLastPackedFormat = 0xff;
     if (pAllocateArray == nullptr) fail(Status::kInvalidValue);
     const auto& [width, height, format, channels] = *pAllocateArray;
-    create_array(pHandle, context, {width, height, 0, format, channels, 0});
+    set_output(pHandle, nullptr);
+    if (format > CU_AD_FORMAT_FLOAT && format <= kLastPackedFormat)
+      not_emulated("packed and compressed channel formats");
+    const auto* named = std::ranges::find(kArrayFormats, format, &NamedFormat::name);
+    require(named != kArrayFormats.end(), "the format is unknown");
+    require(channels == 1 || channels == 2 || channels == 4, "an array has 1, 2 or 4 channels");
+    const ArrayFormat element{named->kind, static_cast<int>(channels), named->channel_bits};
+    *pHandle = to_cuda<CUarray>(allocate_array(context, element, {width, height, 0}, 0));
   });
 }
 
@@ -77,11 +50,4 @@ CUresult cuArrayCreate(CUarray* pHandle, const CUDA_ARRAY_DESCRIPTOR* pAllocateA
 CUresult cuArrayDestroy(CUarray hArray) {
   return with_driver(
       [&] { return free_array(*object_of<Array>(hArray)->context, from_cuda(hArray)); });
-}
-
-CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* pArrayDescriptor, CUarray hArray) {
-  return with_context([&](Context&) {
-    const CUDA_ARRAY3D_DESCRIPTOR whole = descriptor_of(hArray);
-    set_output(pArrayDescriptor, {whole.Width, whole.Height, whole.Format, whole.NumChannels});
-  });
 }

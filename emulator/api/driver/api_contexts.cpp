@@ -86,15 +86,6 @@ CUresult cuCtxDestroy(CUcontext ctx) {
   return with_driver([&] { destroy_context(ctx); });
 }
 
-// cuCtxAttach is not emulated, so every context has one user.
-CUresult cuCtxDetach(CUcontext ctx) {
-  return with_driver([&] {
-    require(to_cuda<CUcontext>(bound_context()) == ctx, Status::kInvalidContext,
-            "the context is not current");
-    destroy_context(ctx);
-  });
-}
-
 // As on a GPU, a destroyed context can be made current, and fails only when it is used.
 CUresult cuCtxPushCurrent(CUcontext ctx) {
   return with_driver([&] {

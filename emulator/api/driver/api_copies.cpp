@@ -51,14 +51,11 @@ CUresult copy_later(const Copy& copy, CUstream stream, const char* name = __buil
   return with_driver([&] { return copy_asynchronously(copy, live_stream(stream)); }, name);
 }
 
-// The width counts elements.
 template <typename Element>
-Memset memset_of(CUdeviceptr address, Element value, size_t width, size_t height = 1,
-                 size_t pitch = 0) {
+Memset memset_of(CUdeviceptr address, Element value, size_t count) {
   return {.address = address,
           .value = value,
-          .extent = {saturating_product(width, sizeof value), height},
-          .layout = {.pitch = pitch},
+          .extent = {saturating_product(count, sizeof value)},
           .element_bytes = sizeof value};
 }
 
@@ -126,26 +123,6 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* pCopy, CUstream hStream) {
 }
 PER_THREAD_VARIANT(cuMemcpy2DAsync, _ptsz)
 
-CUresult cuMemcpyPeer(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice,
-                      CUcontext srcContext, size_t ByteCount) {
-  return with_driver([&] {
-    return copy_between({on_device(dstDevice), on_device(srcDevice), {ByteCount}},
-                        context_of(dstContext), context_of(srcContext), live_stream(nullptr));
-  });
-}
-PER_THREAD_VARIANT(cuMemcpyPeer, _ptds)
-
-CUresult cuMemcpyPeerAsync(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice,
-                           CUcontext srcContext, size_t ByteCount, CUstream hStream) {
-  return with_driver([&] {
-    context_of(dstContext);
-    context_of(srcContext);
-    return copy_asynchronously({on_device(dstDevice), on_device(srcDevice), {ByteCount}},
-                               live_stream(hStream));
-  });
-}
-PER_THREAD_VARIANT(cuMemcpyPeerAsync, _ptsz)
-
 CUresult cuMemsetD8(CUdeviceptr dstDevice, unsigned char uc, size_t N) {
   return set_now(memset_of(dstDevice, uc, N));
 }
@@ -156,28 +133,10 @@ CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUst
 }
 PER_THREAD_VARIANT(cuMemsetD8Async, _ptsz)
 
-CUresult cuMemsetD2D8(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width,
-                      size_t Height) {
-  return set_now(memset_of(dstDevice, uc, Width, Height, dstPitch));
-}
-PER_THREAD_VARIANT(cuMemsetD2D8, _ptds)
-
-CUresult cuMemsetD2D8Async(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width,
-                           size_t Height, CUstream hStream) {
-  return set_later(memset_of(dstDevice, uc, Width, Height, dstPitch), hStream);
-}
-PER_THREAD_VARIANT(cuMemsetD2D8Async, _ptsz)
-
 CUresult cuMemsetD16(CUdeviceptr dstDevice, unsigned short us, size_t N) {
   return set_now(memset_of(dstDevice, us, N));
 }
 PER_THREAD_VARIANT(cuMemsetD16, _ptds)
-
-CUresult cuMemsetD2D16(CUdeviceptr dstDevice, size_t dstPitch, unsigned short us, size_t Width,
-                       size_t Height) {
-  return set_now(memset_of(dstDevice, us, Width, Height, dstPitch));
-}
-PER_THREAD_VARIANT(cuMemsetD2D16, _ptds)
 
 CUresult cuMemsetD32(CUdeviceptr dstDevice, unsigned ui, size_t N) {
   return set_now(memset_of(dstDevice, ui, N));

@@ -61,10 +61,6 @@ CUresult cuDeviceGetExecAffinitySupport(int* pi, CUexecAffinityType /*type*/, CU
   });
 }
 
-CUresult cuDeviceGetByPCIBusId(CUdevice* dev, const char* pciBusId) {
-  return with_driver([&] { set_output(dev, ordinal_at_pci_address(pciBusId)); });
-}
-
 CUresult cuDeviceCanAccessPeer(int* canAccessPeer, CUdevice dev, CUdevice peerDev) {
   return with_driver([&] { set_output(canAccessPeer, can_access_peer(dev, peerDev)); });
 }

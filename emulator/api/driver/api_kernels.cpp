@@ -35,17 +35,6 @@ LoadedKernel& loaded(CUfunction handle) {
   return find_in_context(context, handle);
 }
 
-// Attributes live in contexts here, so a kernel's are those in a context of that device.
-LoadedKernel& loaded_on(CUkernel handle, CUdevice ordinal) {
-  const std::shared_ptr<KernelName> kernel = object_of<KernelName>(handle);
-  const DeviceId device = system().device_at(ordinal);
-  Context* context = host_thread().context;
-  if (context == nullptr || context->device() != device || !context->is_active()) {
-    context = &system().primary_context(device);
-  }
-  return context->modules.kernel(*kernel);
-}
-
 int kernel_attribute(const LoadedKernel& kernel, int name) {
   const cudaFuncAttributes all = attributes_of(kernel);
   switch (name) {
@@ -145,14 +134,6 @@ CUresult cuFuncSetCacheConfig(CUfunction hfunc, CUfunc_cache config) {
   });
 }
 
-CUresult cuFuncGetModule(CUmodule* hmod, CUfunction hfunc) {
-  return with_driver([&] {
-    require(hfunc != nullptr);
-    const std::shared_ptr<Function> function = object_of<Function>(hfunc);
-    set_output(hmod, to_cuda<CUmodule>(function->context->modules.instance(*function->module)));
-  });
-}
-
 CUresult cuKernelGetFunction(CUfunction* pFunc, CUkernel kernel) {
   return with_context([&](Context& context) {
     set_output(pFunc,
@@ -160,66 +141,8 @@ CUresult cuKernelGetFunction(CUfunction* pFunc, CUkernel kernel) {
   });
 }
 
-CUresult cuKernelGetAttribute(int* pi, CUfunction_attribute attrib, CUkernel kernel, CUdevice dev) {
-  return with_driver([&] { set_output(pi, kernel_attribute(loaded_on(kernel, dev), attrib)); });
-}
-
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, CUfunction func, int blockSize,
                                                      size_t dynamicSMemSize) {
   return with_driver(
       [&] { set_output(numBlocks, occupancy_of(loaded(func), blockSize, dynamicSMemSize, 0)); });
 }
-
-// Finds the largest block of whole warps that keeps the most threads resident.
-CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize, int* blockSize,
-                                                   CUfunction func,
-                                                   CUoccupancyB2DSize blockSizeToDynamicSMemSize,
-                                                   size_t dynamicSMemSize, int blockSizeLimit,
-                                                   unsigned flags) {
-  return with_driver([&] {
-    require(blockSizeLimit >= 0);
-    set_output(minGridSize, 0);
-    set_output(blockSize, 0);
-    const LoadedKernel& kernel = loaded(func);
-    constexpr int kMost = device_model::kMaxThreadsPerBlock;
-    constexpr int kWarp = ptx::kWarpSize;
-    for (int threads = blockSizeLimit == 0 ? kMost : std::min(blockSizeLimit, kMost); threads > 0;
-         threads = (threads - 1) / kWarp * kWarp) {
-      const size_t bytes = blockSizeToDynamicSMemSize != nullptr
-                               ? blockSizeToDynamicSMemSize(threads)
-                               : dynamicSMemSize;
-      const int grid = occupancy_of(kernel, threads, bytes, flags) * device_model::kMultiprocessors;
-      if (grid * threads <= *minGridSize * *blockSize) continue;
-      *minGridSize = grid;
-      *blockSize = threads;
-    }
-  });
-}
-
-CUresult cuOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize, CUfunction func,
-                                          CUoccupancyB2DSize blockSizeToDynamicSMemSize,
-                                          size_t dynamicSMemSize, int blockSizeLimit) {
-  const ApiCall call;
-  return cuOccupancyMaxPotentialBlockSizeWithFlags(
-      minGridSize, blockSize, func, blockSizeToDynamicSMemSize, dynamicSMemSize, blockSizeLimit, 0);
-}
-
-#if CUDA_VERSION >= 12030
-CUresult cuFuncGetName(const char** name, CUfunction hfunc) {
-  return with_driver([&] {
-    require(hfunc != nullptr);
-    set_output(name, object_of<Function>(hfunc)->name.c_str());
-  });
-}
-
-#endif
-
-#if CUDA_VERSION >= 12040
-CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t* paramOffset,
-                            size_t* paramSize) {
-  return with_driver([&] {
-    require(func != nullptr);
-    describe_parameter(loaded(func), paramIndex, paramOffset, paramSize);
-  });
-}
-#endif

@@ -111,13 +111,3 @@ CUresult cuLibraryGetGlobal(CUdeviceptr* dptr, size_t* bytes, CUlibrary library,
     describe_variable(context, *object_of<Module>(library), name, dptr, bytes);
   });
 }
-
-#if CUDA_VERSION >= 12040
-CUresult cuModuleGetFunctionCount(unsigned* count, CUmodule mod) {
-  return with_driver([&] {
-    require(mod != nullptr);
-    set_output(count, live_module(mod)->module->code(system().machine)->kernel_names().size());
-  });
-}
-
-#endif

@@ -1,4 +1,4 @@
-// Starting the driver, and finding its version, functions, errors and log.
+// Starting the driver, and finding its version, functions and errors.
 #include <dlfcn.h>
 
 #include <filesystem>
@@ -6,7 +6,6 @@
 
 #include "emulator/api/driver/entry.h"
 #include "emulator/api/driver_functions.h"
-#include "emulator/api/log_callbacks.h"
 #include "emulator/checks/error_names.h"
 
 namespace wire = gpufault::wire;
@@ -95,21 +94,3 @@ CUresult cuGetExportTable(const void** ppExportTable, const CUuuid* /*pExportTab
       "NVIDIA's libraries need",
       "build with -cudart shared and without those libraries, or run this program on a GPU", gap);
 }
-
-#if CUDA_VERSION >= 12090
-CUresult cuLogsRegisterCallback(CUlogsCallback callbackFunc, void* userData,
-                                CUlogsCallbackHandle* callback_out) {
-  return with_driver([&] {
-    require(callbackFunc != nullptr);
-    set_optional_output(
-        callback_out,
-        to_cuda<CUlogsCallbackHandle>(add_log_callback([=](char* message, size_t length) {
-          callbackFunc(userData, CU_LOG_LEVEL_ERROR, message, length);
-        })));
-  });
-}
-
-CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle callback) {
-  return with_driver([&] { destroy<LogCallback>(callback); });
-}
-#endif

@@ -53,16 +53,6 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext* pctx) {
 }
 PER_THREAD_VARIANT(cuStreamGetCtx, _ptsz)
 
-#if CUDA_VERSION >= 12050
-CUresult cuStreamGetCtx_v2(CUstream hStream, CUcontext* pCtx, CUgreenCtx* pGreenCtx) {
-  return with_driver([&] {
-    set_optional_output(pCtx, to_cuda<CUcontext>(stream_of(hStream).context()));
-    set_optional_output(pGreenCtx, nullptr);
-  });
-}
-PER_THREAD_VARIANT(cuStreamGetCtx_v2, _ptsz)
-#endif
-
 #if CUDA_VERSION >= 12080
 CUresult cuStreamGetDevice(CUstream hStream, CUdevice* device) {
   return with_driver(
@@ -105,10 +95,12 @@ CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus* captureSta
 }
 PER_THREAD_VARIANT(cuStreamIsCapturing, _ptsz)
 
+// The mode belongs to the thread, so a cuInit that found no device will do.
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
-  return with_driver([&] {
+  const ApiCall call;
+  return to_result(run_call([&] {
     require(mode != nullptr);
     *mode = static_cast<CUstreamCaptureMode>(
         std::exchange(host_thread().capture_mode, static_cast<CaptureMode>(*mode)));
-  });
+  }));
 }

@@ -58,27 +58,13 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size,
     require((types & kWindowsAndFabric) == 0 && (!is_exportable || system().machine.has_ipc),
             "the device does not support that handle type");
     *handle = to_cuda<CUmemGenericAllocationHandle>(system().handles.add(
-        std::make_shared<PhysicalMemory>(system().device_memory, device_of(prop->location), size,
-                                         is_exportable),
+        std::make_shared<PhysicalMemory>(system().device_memory, device_of(prop->location), size),
         nullptr));
   });
 }
 
 CUresult cuMemRelease(CUmemGenericAllocationHandle handle) {
   return with_driver([&] { destroy<PhysicalMemory>(handle); });
-}
-
-CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp* prop,
-                                                CUmemGenericAllocationHandle handle) {
-  return with_driver([&] {
-    const std::shared_ptr<PhysicalMemory> memory = object_of<PhysicalMemory>(handle);
-    set_output(
-        prop,
-        {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
-         .requestedHandleTypes = memory->is_exportable ? CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
-                                                       : CU_MEM_HANDLE_TYPE_NONE,
-         .location = {CU_MEM_LOCATION_TYPE_DEVICE, system().ordinal_of(memory->device)}});
-  });
 }
 
 CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
@@ -107,40 +93,5 @@ CUresult cuMemSetAccess(CUdeviceptr ptr, size_t size, const CUmemAccessDesc* des
       wanted.emplace_back(device_of(one.location), MemoryPool::checked_access(one.flags));
     }
     system().virtual_memory.set_access(ptr, size, wanted);
-  });
-}
-
-CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location, CUdeviceptr ptr) {
-  return with_driver([&] {
-    if (location == nullptr) fail(Status::kInvalidValue);
-    set_output(flags,
-               static_cast<unsigned>(system().virtual_memory.access_at(ptr, device_of(*location))));
-  });
-}
-
-CUresult cuMemExportToShareableHandle(void* shareableHandle, CUmemGenericAllocationHandle handle,
-                                      CUmemAllocationHandleType handleType,
-                                      unsigned long long flags) {
-  return with_driver([&] {
-    require(shareableHandle != nullptr && flags == 0 &&
-            handleType == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
-    const auto memory = object_of<PhysicalMemory>(handle);
-    set_output(static_cast<int*>(shareableHandle), memory->export_descriptor());
-    system().virtual_memory.note_shared(*memory);
-  });
-}
-
-// Here the handle is the file descriptor itself, cast to a pointer.
-CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* osHandle,
-                                        CUmemAllocationHandleType shHandleType) {
-  return with_driver([&] {
-    constexpr int kFabric = 8;  // Older toolkits have no name for it.
-    set_output(handle, 0);
-    require(static_cast<int>(shHandleType) != kFabric && system().machine.has_ipc,
-            Status::kNotSupported);
-    require(shHandleType == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
-    *handle = to_cuda<CUmemGenericAllocationHandle>(system().handles.add(
-        std::make_shared<PhysicalMemory>(system().machine, static_cast<int>(address_of(osHandle))),
-        nullptr));
   });
 }

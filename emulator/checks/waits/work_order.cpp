@@ -17,30 +17,17 @@ class GraphWalk {
       : order_(order), position_(start), launch_(order.task_at(start)), branch_ends_{launch_} {}
 
   void connect(const GraphExec& graph, OrderedTask& end) {
-    connect(graph.nodes, {launch_});
+    OrderedTasks task_of(graph.nodes.size());
+    for (const std::size_t index : launch_order(graph.nodes)) {
+      OrderedTasks after;
+      for (const std::size_t from : graph.nodes[index].dependencies) after.push_back(task_of[from]);
+      if (after.empty()) after.push_back(launch_);
+      task_of[index] = place_next(after);
+    }
     std::ranges::copy(branch_ends_, std::back_inserter(end.after));
   }
 
  private:
-  // Returns the tasks that whatever follows all of the nodes must wait for.
-  OrderedTasks connect(const std::vector<ExecNode>& nodes, const OrderedTasks& before) {
-    std::vector<OrderedTasks> tasks_of(nodes.size());
-    OrderedTasks all = before;
-    for (const std::size_t index : launch_order(nodes)) {
-      const ExecNode& node = nodes[index];
-      OrderedTasks after = node.dependencies.empty() ? before : OrderedTasks{};
-      for (const std::size_t from : node.dependencies)
-        std::ranges::copy(tasks_of[from], std::back_inserter(after));
-      const bool is_child_graph = node.is_enabled && node.work.as<ChildGraphWork>() != nullptr;
-      tasks_of[index] =
-          is_child_graph ? connect(node.children, after) : OrderedTasks{place_next(after)};
-      std::ranges::copy(tasks_of[index], std::back_inserter(all));
-    }
-    std::ranges::sort(all);
-    all.erase(std::ranges::unique(all).begin(), all.end());
-    return all;
-  }
-
   // The task continues a branch that ends with one of its dependencies, or else starts a new one.
   std::shared_ptr<OrderedTask> place_next(const OrderedTasks& after) {
     ++position_.position;

@@ -54,8 +54,6 @@ BadHandleRule rule_for(HandleKind kind) {
               Status::kContextIsDestroyed};
     case HandleKind::kPhysicalMemory:
       return {"allocation handle", Status::kInvalidValue};
-    case HandleKind::kLogCallback:
-      return {"log callback", Status::kInvalidValue};
     case HandleKind::kArray:
       return {"array", Status::kInvalidHandle};
     case HandleKind::kMemoryPool:

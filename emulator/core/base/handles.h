@@ -27,7 +27,6 @@ enum class HandleKind : std::uint8_t {
   kModule,
   kFunction,
   kPhysicalMemory,
-  kLogCallback,
   kArray,
   kTexture,
   kMemoryPool,

@@ -41,7 +41,6 @@ class MemoryPool : public Resource, public std::enable_shared_from_this<MemoryPo
   struct Properties {
     DeviceId device{};
     std::uint64_t max_bytes = 0;  // This is 0 for no limit.
-    bool is_exportable = false;
   };
 
   MemoryPool(MemoryPools& pools, const Properties& properties);

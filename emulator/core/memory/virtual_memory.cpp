@@ -16,11 +16,6 @@
 namespace gpufault::emulator {
 namespace {
 
-// The file's name tells an importer which device the memory is on.
-std::string physical_file_name(DeviceId device) {
-  return "gpufault-physical-memory-" + std::to_string(static_cast<int>(device));
-}
-
 bool is_granular(std::uint64_t number) { return number % VirtualMemory::kGranularity == 0; }
 
 void require_granular_size(std::uint64_t bytes) {
@@ -34,50 +29,17 @@ void back_with_scratch(const ptx::MemoryRegion& region) {
           Status::kOutOfMemory);
 }
 
-int checked_descriptor(int descriptor) {
-  if (descriptor < 0) {
+}  // namespace
+
+PhysicalMemory::PhysicalMemory(DeviceMemory& memory, DeviceId its_device, std::uint64_t size)
+    : device(its_device), bytes(size), charged_(memory) {
+  require_granular_size(bytes);
+  memory.charge(device, bytes);
+  file = MemoryFile::create("gpufault-physical-memory", bytes);
+  if (!file.is_open()) {
     not_emulated("more physical allocations (cuMemCreate) than the process may have open files",
                  "raise the limit with ulimit -n");
   }
-  return descriptor;
-}
-
-}  // namespace
-
-PhysicalMemory::PhysicalMemory(DeviceMemory& memory, DeviceId its_device, std::uint64_t size,
-                               bool may_export)
-    : device(its_device),
-      bytes(size),
-      is_exportable(may_export),
-      is_fresh(true),
-      charged_(&memory) {
-  require_granular_size(bytes);
-  memory.charge(device, bytes);
-  file = MemoryFile::create(physical_file_name(device), bytes);
-  checked_descriptor(file.descriptor());
-}
-
-PhysicalMemory::PhysicalMemory(const Machine& machine, int descriptor) {
-  const std::string path = "/proc/self/fd/" + std::to_string(descriptor);
-  std::error_code unreadable;
-  const std::string name = std::filesystem::read_symlink(path, unreadable);
-  const auto found = std::ranges::find_if(machine.visible, [&](DeviceId candidate) {
-    return name.starts_with("/memfd:" + physical_file_name(candidate));
-  });
-  require(found != machine.visible.end(), Status::kInvalidDevice,
-          "the descriptor is not of memory on a visible device");
-  device = *found;
-  bytes = std::filesystem::file_size(path, unreadable);
-  file = MemoryFile(checked_descriptor(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)));
-}
-
-int PhysicalMemory::export_descriptor() const {
-  require(is_exportable, "the memory was not created with that type in requestedHandleTypes");
-  return checked_descriptor(dup(file.descriptor()));
-}
-
-PhysicalMemory::~PhysicalMemory() {
-  if (charged_ != nullptr) charged_->refund(device, bytes);
 }
 
 std::uint64_t VirtualMemory::reserve(std::uint64_t bytes, std::uint64_t alignment) {
@@ -118,20 +80,13 @@ void VirtualMemory::map(std::uint64_t address, std::uint64_t bytes, std::uint64_
   const ptx::MemoryRegion region = memory_.mapping_at(address)->region.part(address, bytes);
   require(memory->file.map(bytes, region.data.get()) != nullptr, Status::kOutOfMemory);
   memory_.place_reservation(address, memory->device);
-  if (std::exchange(memory->is_fresh, false)) {
-    notify(&Hooks::allocated, region, false);
-  } else {
-    note_shared(*memory);
+  if (std::exchange(memory->is_fresh, false)) notify(&Hooks::allocated, region, false);
+  // Its earlier mappings can now be written through this one.
+  for (const auto& [start, other] : mappings_) {
+    if (other.memory == memory) notify(&Hooks::written_unseen, start, other.size());
   }
   mappings_[address] = {
       .region = region, .memory = std::move(memory), .origin = ask(&Hooks::call_site)};
-}
-
-void VirtualMemory::note_shared(PhysicalMemory& memory) const {
-  memory.is_fresh = false;
-  for (const auto& [address, mapped] : mappings_) {
-    if (mapped.memory.get() == &memory) notify(&Hooks::written_unseen, address, mapped.size());
-  }
 }
 
 std::vector<VirtualMemory::Mapped*> VirtualMemory::whole_mappings(std::uint64_t address,
@@ -198,13 +153,6 @@ void VirtualMemory::publish_allocations(std::uint64_t address) const {
     }
   }
   memory_.fill_reservation(address, std::move(runs));
-}
-
-VirtualMemory::Access VirtualMemory::access_at(std::uint64_t address, DeviceId device) const {
-  const auto* entry = find_overlap(mappings_, address);
-  if (entry == nullptr) fail(Status::kInvalidValue, "the address is not mapped");
-  const auto granted = entry->second.access.find(device);
-  return granted != entry->second.access.end() ? granted->second : Access::kNone;
 }
 
 std::optional<ptx::MemoryRegion> VirtualMemory::region_for(DeviceId device,

@@ -17,27 +17,22 @@
 
 namespace gpufault::emulator {
 
-// The memory is a file, so that it can be mapped at several addresses and by several processes. It
-// lasts until its handle is released and its last mapping is gone.
+// The memory is a file, so that it can be mapped at several addresses. It lasts until its handle is
+// released and its last mapping is gone.
 class PhysicalMemory : public Resource {
  public:
   static constexpr HandleKind kKind = HandleKind::kPhysicalMemory;
 
-  PhysicalMemory(DeviceMemory& memory, DeviceId its_device, std::uint64_t size, bool may_export);
-  // Imports the memory. The program keeps its descriptor, and owns the one that an export gives.
-  PhysicalMemory(const Machine& machine, int descriptor);
-  [[nodiscard]] int export_descriptor() const;
-
-  ~PhysicalMemory() override;
+  PhysicalMemory(DeviceMemory& memory, DeviceId its_device, std::uint64_t size);
+  ~PhysicalMemory() override { charged_.refund(device, bytes); }
 
   DeviceId device{};
   std::uint64_t bytes = 0;
-  bool is_exportable = true;
   MemoryFile file;
-  bool is_fresh = false;  // It has never been mapped or exported, so it holds nothing yet.
+  bool is_fresh = true;  // It has never been mapped, so it holds nothing yet.
 
  private:
-  DeviceMemory* charged_ = nullptr;  // It is null for an import, for which another handle has paid.
+  DeviceMemory& charged_;
 };
 
 class VirtualMemory {
@@ -53,14 +48,11 @@ class VirtualMemory {
   // No device can reach a new mapping until it is given access.
   void map(std::uint64_t address, std::uint64_t bytes, std::uint64_t offset,
            std::shared_ptr<PhysicalMemory> memory);
-  // Tells the checks that the memory can now be written from another address or process.
-  void note_shared(PhysicalMemory& memory) const;
   // These two take a range of whole mappings. The first waits for all work, unless there is none.
   void unmap(std::uint64_t address, std::uint64_t bytes,
              const std::function<void()>& wait_for_all_work);
   void set_access(std::uint64_t address, std::uint64_t bytes,
                   const std::vector<std::pair<DeviceId, Access>>& wanted);
-  [[nodiscard]] Access access_at(std::uint64_t address, DeviceId device) const;
 
   // Returns the mapping around the address if that device's kernels can reach it.
   [[nodiscard]] std::optional<ptx::MemoryRegion> region_for(DeviceId device,

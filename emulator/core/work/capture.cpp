@@ -13,7 +13,6 @@ namespace {
 bool is_joined(const Capture& capture, const Handles& handles) {
   std::set<Handle> followed;
   std::vector<Handle> unvisited = capture.streams.front()->capture_dependencies;
-  unvisited.insert(unvisited.end(), capture.dropped.begin(), capture.dropped.end());
   while (!unvisited.empty()) {
     const auto node = handles.find<Node>(unvisited.back());
     unvisited.pop_back();
@@ -56,23 +55,15 @@ void Capture::add_dependencies(Stream& stream, const std::vector<Handle>& nodes)
   }
 }
 
-void Capture::set_dependencies(Stream& stream, const std::vector<Handle>& nodes) {
-  require_active();
-  std::ignore = graph->nodes_at(nodes);
-  std::ranges::copy(std::exchange(stream.capture_dependencies, {}), std::back_inserter(dropped));
-  add_dependencies(stream, nodes);
-}
-
-void Captures::begin(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> graph) {
+void Captures::begin(Stream& stream, CaptureMode mode) {
   require(!stream.is_legacy(), Status::kCaptureUnsupported);
   require(!stream.capture, Status::kIllegalState);
   stream.capture = active_.emplace_back(std::make_shared<Capture>());
   Capture& capture = *stream.capture;
   capture.id = ++begun_;
   capture.mode = mode;
-  capture.owns_graph = graph == nullptr;
-  capture.graph = graph ? std::move(graph) : Graph::create(handles_, &stream.context());
-  ++capture.graph->captures;
+  capture.graph = Graph::create(handles_, stream.context());
+  capture.graph->is_being_captured = true;
   capture.streams.push_back(&stream);
 }
 
@@ -114,8 +105,8 @@ void Captures::finish(Capture& capture, bool has_succeeded) {
   capture.state = Capture::State::kEnded;
   // Events keep their capture, which must not keep the graph.
   const std::shared_ptr<Graph> graph = std::exchange(capture.graph, nullptr);
-  --graph->captures;
-  if (!has_succeeded && capture.owns_graph) handles_.destroy(graph->handle());
+  graph->is_being_captured = false;
+  if (!has_succeeded) handles_.destroy(graph->handle());
   std::erase_if(active_, [&](const auto& other) { return other.get() == &capture; });
 }
 

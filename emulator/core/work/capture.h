@@ -12,6 +12,8 @@
 
 namespace gpufault::emulator {
 
+class Graph;
+
 struct Capture {
   enum class State : std::uint8_t { kActive, kInvalidated, kEnded };
 
@@ -19,12 +21,9 @@ struct Capture {
   CaptureMode mode = CaptureMode::kGlobal;
   std::thread::id thread = std::this_thread::get_id();
   std::shared_ptr<Graph> graph;
-  bool owns_graph = true;
   std::vector<Stream*> streams;  // The stream that began the capture comes first.
-  // The capture can end only if its first stream follows the last nodes of destroyed streams too,
-  // but it need not follow nodes that the program has taken out of a stream's dependencies.
+  // The capture can end only if its first stream follows the last nodes of destroyed streams too.
   std::vector<Handle> left_by_destroyed_streams;
-  std::vector<Handle> dropped;
   State state = State::kActive;
 
   void require_active() const { require(state == State::kActive, Status::kCaptureInvalidated); }
@@ -33,9 +32,8 @@ struct Capture {
 
   // Adds a node behind the stream's dependencies, and makes it the stream's only dependency.
   void add(Stream& stream, Work work) const;
-  // Makes the stream's next work follow `nodes`, as well as or instead of what it would follow.
+  // Makes the stream's next work follow `nodes` too.
   void add_dependencies(Stream& stream, const std::vector<Handle>& nodes) const;
-  void set_dependencies(Stream& stream, const std::vector<Handle>& nodes);
 };
 
 // What an event holds when it was recorded in a capture.
@@ -49,8 +47,7 @@ class Captures {
  public:
   explicit Captures(Handles& handles) : handles_(handles) {}
 
-  // Captures into `graph`, or into a new graph if that is null.
-  void begin(Stream& stream, CaptureMode mode, std::shared_ptr<Graph> graph = nullptr);
+  void begin(Stream& stream, CaptureMode mode);
   std::shared_ptr<Graph> end(Stream& stream);
   // Takes a stream that is being destroyed out of its capture, which ends if the stream began it.
   void abandon(Stream& stream);

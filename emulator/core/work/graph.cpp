@@ -17,29 +17,17 @@ bool are_distinct(const std::vector<Edge>& edges) {
 
 }  // namespace
 
-void Node::on_destroy(Handles& handles) {
-  if (const auto* child = work.as<ChildGraphWork>()) handles.destroy(child->graph->handle());
-}
-
-std::shared_ptr<Graph> Graph::create(Handles& handles, const Context* owner) {
+std::shared_ptr<Graph> Graph::create(Handles& handles, const Context& owner) {
   auto graph = std::make_shared<Graph>(handles);
-  graph->is_child = owner == nullptr;
-  handles.add(graph, owner);
+  handles.add(graph, &owner);
   return graph;
 }
 
-std::shared_ptr<Graph> Graph::clone(const Context* owner) const {
+std::shared_ptr<Graph> Graph::clone(const Context& owner) const {
   require(!owns_memory(), Status::kNotSupported, "the graph allocates or frees memory");
   std::shared_ptr<Graph> copy = create(handles_, owner);
   std::map<const Node*, Node*> copies;
-  for (const Node* node : nodes_) {
-    Work work = node->work;
-    if (const auto* child = work.as<ChildGraphWork>()) {
-      work.operation = ChildGraphWork{child->graph->clone(nullptr)};
-    }
-    copies[node] = &copy->add(std::move(work), {});
-    copies[node]->original = node->handle();
-  }
+  for (const Node* node : nodes_) copies[node] = &copy->add(node->work, {});
   for (const auto& [from, to] : edges()) copies[to]->dependencies.push_back(copies[from]);
   return copy;
 }
@@ -53,28 +41,12 @@ Node& Graph::add(Work work, const std::vector<Node*>& dependencies) {
   return node;
 }
 
-void Graph::remove(Node& node) {
-  require(!owns_memory(), Status::kNotSupported, "the graph allocates or frees memory");
-  require(captures == 0, Status::kIllegalState, "the graph is still being captured");
-  std::erase(nodes_, &node);
-  for (Node* other : nodes_) std::erase(other->dependencies, &node);
-  handles_.destroy(node.handle());
-}
-
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it changes the graph's nodes
 void Graph::add_edges(const std::vector<Edge>& edges) {
   require(are_distinct(edges) && std::ranges::none_of(edges, exists), "the edge exists already");
   require(std::ranges::none_of(edges, [](const Edge& edge) { return edge.from == edge.to; }),
           "a node cannot depend on itself");
   for (const auto& [from, to] : edges) to->dependencies.push_back(from);
-}
-
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the graph's nodes
-void Graph::remove_edges(const std::vector<Edge>& edges) {
-  require(edges.empty() || !owns_memory(), Status::kNotSupported,
-          "the graph allocates or frees memory");
-  require(are_distinct(edges) && std::ranges::all_of(edges, exists), "the graph has no such edge");
-  for (const auto& [from, to] : edges) std::erase(to->dependencies, from);
 }
 
 std::vector<Node*> Graph::nodes_at(const std::vector<Handle>& handles) const {

@@ -11,6 +11,8 @@
 
 namespace gpufault::emulator {
 
+class Graph;
+
 class Node : public Resource {
  public:
   static constexpr HandleKind kKind = HandleKind::kGraphNode;
@@ -20,12 +22,6 @@ class Node : public Resource {
   Graph& graph;
   Work work;
   std::vector<Node*> dependencies;
-  Handle original{};  // In a clone, this is the node that was copied.
-  // A program that asks for a kernel node's parameters gets this list, which the node owns.
-  std::vector<void*> argument_pointers;
-
- private:
-  void on_destroy(Handles& handles) override;
 };
 
 struct Edge {
@@ -38,26 +34,22 @@ class Graph : public Resource {
   static constexpr HandleKind kKind = HandleKind::kGraph;
 
   explicit Graph(Handles& handles) : handles_(handles) {}
-  // A graph with no owner is a child graph, which dies with the node that holds it.
-  static std::shared_ptr<Graph> create(Handles& handles, const Context* owner);
-  [[nodiscard]] std::shared_ptr<Graph> clone(const Context* owner) const;
+  static std::shared_ptr<Graph> create(Handles& handles, const Context& owner);
+  [[nodiscard]] std::shared_ptr<Graph> clone(const Context& owner) const;
 
   Node& add(Work work, const std::vector<Node*>& dependencies);
-  void remove(Node& node);
-  // These change nothing unless every edge is valid.
+  // Changes nothing unless every edge is valid.
   void add_edges(const std::vector<Edge>& edges);
-  void remove_edges(const std::vector<Edge>& edges);
 
   // Throws unless each handle is of a node of this graph.
   [[nodiscard]] std::vector<Node*> nodes_at(const std::vector<Handle>& handles) const;
   // Nodes are listed in the order in which they were added.
   [[nodiscard]] const std::vector<Node*>& nodes() const { return nodes_; }
   [[nodiscard]] std::vector<Edge> edges() const;
-  // A graph that allocates or frees owns addresses, so it cannot be copied or lose a part.
+  // A graph that allocates or frees owns addresses, so it cannot be copied.
   [[nodiscard]] bool owns_memory() const;
 
-  bool is_child = false;
-  int captures = 0;  // how many captures are adding to it
+  bool is_being_captured = false;
   Handle last_executable{};
 
  private:

@@ -14,20 +14,12 @@ namespace {
 
 using Cause = UpdateFailure::Cause;
 
-std::vector<ExecNode> snapshot_of(const Graph& graph);
-
-ExecNode snapshot_of(Handle node, const Work& work) {
-  ExecNode copy{.node = node, .work = work};
-  if (const auto* child = work.as<ChildGraphWork>()) copy.children = snapshot_of(*child->graph);
-  return copy;
-}
-
 std::vector<ExecNode> snapshot_of(const Graph& graph) {
   std::map<const Node*, std::size_t> indices;
   std::vector<ExecNode> nodes;
   for (const Node* node : graph.nodes()) {
     indices[node] = nodes.size();
-    nodes.push_back(snapshot_of(node->handle(), node->work));
+    nodes.push_back({.node = node->handle(), .work = node->work});
   }
   for (const auto& [from, to] : graph.edges()) {
     nodes[indices[to]].dependencies.push_back(indices[from]);
@@ -40,11 +32,7 @@ void enqueue_nodes(const std::vector<ExecNode>& nodes, Stream& stream, std::uint
                    const std::shared_ptr<const CallSite>& call) {
   for (const std::size_t index : launch_order(nodes)) {
     const ExecNode& node = nodes[index];
-    if (!node.is_enabled) {
-      stream.enqueue({EmptyWork{}, node.work.origin});
-    } else if (node.work.as<ChildGraphWork>() != nullptr) {
-      enqueue_nodes(node.children, stream, replay, call);
-    } else if (const auto* record = node.work.as<EventRecordWork>()) {
+    if (const auto* record = node.work.as<EventRecordWork>()) {
       enqueue_record(record->event, stream);
     } else if (const auto* wait = node.work.as<EventWaitWork>()) {
       enqueue_wait(wait->event, stream);
@@ -91,26 +79,8 @@ UpdateFailure compare_nodes(const std::vector<ExecNode>& old, const std::vector<
   for (std::size_t index = 0; index < old.size(); ++index) {
     const Cause cause = compare_work(old[index].work, fresh[index].work, uses_node_priority);
     if (cause != Cause::kNone) return {.cause = cause, .node = fresh[index].node};
-    const UpdateFailure inner =
-        compare_nodes(old[index].children, fresh[index].children, uses_node_priority);
-    if (inner.cause != Cause::kNone) return inner;
   }
   return {};
-}
-
-void take_work(ExecNode& old, const ExecNode& fresh) {
-  old.work = fresh.work;
-  for (std::size_t index = 0; index < old.children.size(); ++index) {
-    take_work(old.children[index], fresh.children[index]);
-  }
-}
-
-ExecNode* find_node(std::vector<ExecNode>& nodes, Handle handle) {
-  for (ExecNode& node : nodes) {
-    if (node.node == handle) return &node;
-    if (ExecNode* inner = find_node(node.children, handle)) return inner;
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -141,7 +111,6 @@ GraphExec& GraphExec::instantiate(Graph& graph, const Context& owner) {
           Status::kNotSupported,
           "a graph that allocates or frees memory can have only one executable graph at a time");
   const auto executable = std::make_shared<GraphExec>();
-  executable->handles = &handles;
   executable->nodes = snapshot_of(graph);
   graph.last_executable = handles.add(executable, &owner).handle();
   return *executable;
@@ -163,24 +132,14 @@ UpdateFailure GraphExec::update(const Graph& graph) {
   const std::vector<ExecNode> fresh = snapshot_of(graph);
   const UpdateFailure failure = compare_nodes(nodes, fresh, uses_node_priority);
   if (failure.cause != Cause::kNone) return failure;
-  for (std::size_t index = 0; index < nodes.size(); ++index) take_work(nodes[index], fresh[index]);
+  for (std::size_t index = 0; index < nodes.size(); ++index) nodes[index].work = fresh[index].work;
   return {};
 }
 
 ExecNode& GraphExec::node_at(Handle node) {
-  std::ignore = handles->get<Node>(node);
-  ExecNode* found = find_node(nodes, node);
-  if (found == nullptr) fail(Status::kInvalidValue, "the node was not instantiated in this graph");
+  const auto found = std::ranges::find(nodes, node, &ExecNode::node);
+  require(found != nodes.end(), "the node was not instantiated in this graph");
   return *found;
-}
-
-void GraphExec::set_work(Handle node, const Work& work) {
-  ExecNode& old = node_at(node);
-  const ExecNode fresh = snapshot_of(node, work);
-  require(compare_work(old.work, work, uses_node_priority) == Cause::kNone &&
-              compare_nodes(old.children, fresh.children, uses_node_priority).cause == Cause::kNone,
-          "an executable graph's node cannot be changed in that way");
-  take_work(old, fresh);
 }
 
 }  // namespace gpufault::emulator

@@ -15,15 +15,13 @@ struct ExecNode {
   Handle node{};  // the node that this was made from, by which the program names it
   Work work;
   std::vector<std::size_t> dependencies;  // indices among the nodes of the same graph
-  std::vector<ExecNode> children;         // the nodes of a child graph
-  bool is_enabled = true;
 };
 
 // Returns the nodes' indices in the order in which a launch queues them. Throws if there is a
 // cycle.
 std::vector<std::size_t> launch_order(const std::vector<ExecNode>& nodes);
 
-// Why a graph or a node cannot take the place of an instantiated one.
+// Why a graph cannot take the place of an instantiated one.
 struct UpdateFailure {
   enum class Cause : std::uint8_t {
     kNone,
@@ -48,14 +46,9 @@ struct GraphExec : Resource {
 
   // Takes the work of the graph's nodes, unless it returns a cause of failure.
   UpdateFailure update(const Graph& graph);
-  // Looks in child graphs too.
   ExecNode& node_at(Handle node);
-  // Replaces one node's work, if an update may.
-  void set_work(Handle node, const Work& work);
 
-  const Handles* handles = nullptr;
   std::vector<ExecNode> nodes;
-  std::uint64_t flags = 0;       // as the front was given them
   bool frees_on_launch = false;  // A launch first frees what the last one left allocated.
   bool uses_node_priority = false;
   StreamPosition last_launch;

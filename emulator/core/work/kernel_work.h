@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "emulator/core/base/hooks.h"
-#include "emulator/core/work/hints.h"
 #include "emulator/ptx/launch.h"
 
 namespace gpufault::emulator {
@@ -16,7 +15,6 @@ struct KernelWork {
   const void* function = nullptr;  // as the program named the kernel
   ptx::Extent cluster{};           // all zeros if the launch gives no size
   int priority = 0;
-  Hints hints;
 };
 
 // Runs the work's kernel without the monitor's lock, and kills its context if it faults.

@@ -119,14 +119,4 @@ int resident_blocks(const Capability& capability, const LoadedKernel& kernel, st
        capability.shared_bytes_per_multiprocessor() / shared}));
 }
 
-std::uint64_t available_shared_bytes(const Capability& capability, const LoadedKernel& kernel,
-                                     int num_blocks, std::uint64_t block_size) {
-  require(num_blocks > 0 && num_blocks <= resident_blocks(capability, kernel, block_size, 0),
-          "that many blocks do not fit on a multiprocessor");
-  const std::uint64_t each = capability.shared_bytes_per_multiprocessor() / num_blocks /
-                             ptx::SharedLayout::kUnit * ptx::SharedLayout::kUnit;
-  return std::min(kernel.dynamic_shared_limit,
-                  each - model::kReservedSharedBytes - kernel.code->static_shared_bytes);
-}
-
 }  // namespace gpufault::emulator

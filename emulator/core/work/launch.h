@@ -27,8 +27,5 @@ void apply_limits(KernelWork& work);
 // Returns how many blocks of that size fit on a multiprocessor at once.
 int resident_blocks(const Capability& capability, const LoadedKernel& kernel, std::uint64_t threads,
                     std::uint64_t dynamic_bytes);
-// Returns the most dynamic shared memory that lets that many blocks fit.
-std::uint64_t available_shared_bytes(const Capability& capability, const LoadedKernel& kernel,
-                                     int num_blocks, std::uint64_t block_size);
 
 }  // namespace gpufault::emulator

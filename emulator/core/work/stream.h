@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "emulator/core/base/stream_progress.h"
-#include "emulator/core/work/hints.h"
 #include "emulator/core/work/work.h"
 
 namespace gpufault::emulator {
@@ -60,7 +59,6 @@ class Stream : public StreamProgress, public std::enable_shared_from_this<Stream
   [[nodiscard]] bool is_at_kernel() const;
 
   int priority = 0;
-  Hints hints;
   // While the stream is capturing, these are its capture and the nodes that its next work follows.
   std::shared_ptr<Capture> capture;
   std::vector<Handle> capture_dependencies;

@@ -20,7 +20,6 @@ struct WorkRunner {
   Context& context;
 
   void operator()(const EmptyWork& /*nothing*/) const {}
-  void operator()(const ChildGraphWork& /*child*/) const {}
   void operator()(const KernelWork& /*kernel*/) const { run_kernel(work); }
   void operator()(const AllocationWork& /*allocation*/) const {}
   void operator()(const FreeWork& free) const { free.run(context.process.device_memory); }

@@ -17,7 +17,6 @@ namespace gpufault::emulator {
 
 class Context;
 struct Event;
-class Graph;
 struct Recording;
 
 struct EmptyWork {};
@@ -44,14 +43,8 @@ struct EventWaitWork {
   std::shared_ptr<Recording> recording;
 };
 
-// This is never queued: a launch queues the child's nodes in its place.
-struct ChildGraphWork {
-  std::shared_ptr<Graph> graph;
-};
-
-using Operation =
-    std::variant<EmptyWork, KernelWork, CopyWork, MemsetWork, HostWork, CallbackWork,
-                 EventRecordWork, EventWaitWork, AllocationWork, FreeWork, ChildGraphWork>;
+using Operation = std::variant<EmptyWork, KernelWork, CopyWork, MemsetWork, HostWork, CallbackWork,
+                               EventRecordWork, EventWaitWork, AllocationWork, FreeWork>;
 
 struct Work {
   Operation operation;
