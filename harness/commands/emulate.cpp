@@ -13,10 +13,8 @@
 namespace gpufault::commands {
 namespace {
 
-constexpr const char* kEmulateExamples = R"(Usage:
-  gpufault emulate [OPTIONS] FILE.cu...|PROGRAM [ARGUMENT...]
-Everything after the files goes to the program. If that succeeds and an error was found, the
-exit status is 1.
+constexpr const char* kEmulateExamples =
+    R"(If the program succeeds and an error was found, the exit status is 1.
 
 Examples:
   gpufault emulate add.cu 1000                  compile and run, with no GPU
@@ -79,7 +77,8 @@ std::string first_misplaced_flag(const CLI::App& parser, const std::vector<std::
 
 model::ExitCode execute(EmulateFlags flags, const CLI::App& parser) {
   std::vector<std::string> command = parser.remaining();
-  if (!command.empty() && command.front() == "--") {
+  const bool has_separator = !command.empty() && command.front() == "--";
+  if (has_separator) {
     command.erase(command.begin());
   } else if (!command.empty() && command.front().starts_with('-')) {
     throw model::UsageError("emulate has no flag '" + command.front() + "' (see --help)");
@@ -98,7 +97,7 @@ model::ExitCode execute(EmulateFlags flags, const CLI::App& parser) {
   const std::optional<os::OutputFile> page = outputs.add_if_named(flags.html_file, kHtmlFile);
   flags.request.lists_calls = file || page;
   outputs.empty_earlier_reports();
-  flags.misplaced_flag = first_misplaced_flag(parser, command);
+  if (!has_separator) flags.misplaced_flag = first_misplaced_flag(parser, command);
   flags.request.command = std::move(command);
   if (flags.debug) flags.request.nvcc_flags.emplace_back("-G");
 
@@ -120,6 +119,12 @@ Command add_emulate_command(CLI::App& program) {
   CLI::App& parser = *program.add_subcommand(
       "emulate", "Run your own CUDA program with no GPU, and see where its errors come from");
   parser.prefix_command();
+  // CLI11 ends a command at "--" unless it awaits a positional argument. No word suits this one, so
+  // they all remain.
+  parser.validate_positionals()
+      ->add_option("PROGRAM", "Or .cu files to compile; what follows goes to the program")
+      ->type_name("")
+      ->check(CLI::IsMember({""}).description(""));
   parser.add_flag("--strict", flags->request.is_strict,
                   "Also report bugs that a GPU lets pass, such as overruns and races");
   parser.add_flag("-G", flags->debug, "Compile the kernels without optimisation");

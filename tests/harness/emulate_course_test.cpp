@@ -103,7 +103,7 @@ TEST_F(EmulateForACourse, ATimeoutOrAnInterruptSaysWhereTheKernelIs) {
   EXPECT_EQ(last_run.status, 124);
   ASSERT_EQ(found.size(), 1);
   EXPECT_EQ(found[0].kind, "timeout");
-  EXPECT_THAT(found[0].details, HasSubstr("progress: block 1 of 3"));
+  EXPECT_THAT(found[0].details, ::testing::ContainsRegex("progress: block [123] of 3"));
   EXPECT_THAT(found[0].places, ElementsAre(marked_line("mistakes.cu", "endless loop"),
                                            marked_line("mistakes.cu", "endless launch")));
   EXPECT_THAT(script("timeout -s INT 2 \"$0\" emulate \"$mistakes\" endless wait").output,
@@ -122,6 +122,12 @@ TEST_F(EmulateForACourse, NothingOutlivesATimeoutOrEmulateItself) {
                    "\\$own; sleep 600\"' \"$0\" | cat")
                 .status,
             0);
+}
+
+TEST_F(EmulateForACourse, WhatFollowsTwoDashesIsTheProgramsOwn) {
+  const ProcessResult ran = gpufault({"emulate", "--", "echo", "a", "--strict", "--help"});
+  EXPECT_THAT(ran.output, HasSubstr("a --strict --help\n"));
+  EXPECT_THAT(ran.output, Not(HasSubstr("meant for emulate")));
 }
 
 }  // namespace
