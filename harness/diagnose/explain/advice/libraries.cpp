@@ -30,6 +30,7 @@ constexpr Advice kLibraryAdvice[] = {
                     {{"library was not initialized", "CUDA error: the library was not"},
                      Origin::kHost,
                      "CUBLAS_STATUS_NOT_INITIALIZED"},
+                    {{"create cudnn handle", R"(create cudnn handle: (CUDNN_STATUS_\w{1,50}))"}},
                     {{"dnn library initialization failed"}, Origin::kInferred, "cuDNN error"}},
      .meaning = "The library could not set itself up. That may hide an earlier fault.",
      .traits = kMayHideFault,

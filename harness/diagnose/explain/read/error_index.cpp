@@ -26,12 +26,6 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
-template <typename Predicate>
-const KnownError* find_error(const std::vector<KnownError>& errors, const Predicate& is_wanted) {
-  const auto found = std::ranges::find_if(errors, is_wanted);
-  return found != errors.end() ? &*found : nullptr;
-}
-
 }  // namespace
 
 ErrorIndex::ErrorIndex(std::vector<model::ErrorTable> tables) {
@@ -79,11 +73,13 @@ const KnownError* ErrorIndex::named(std::string_view name) const {
 }
 
 const KnownError* ErrorIndex::with_code(int code) const {
-  return find_error(errors_, [&](const KnownError& known) { return known.error.code == code; });
+  const auto found = std::ranges::find(errors_, code, [](auto& known) { return known.error.code; });
+  return found != errors_.end() ? &*found : nullptr;
 }
 
 const KnownError* ErrorIndex::with_old_code(int code) const {
-  return find_error(errors_, [&](const KnownError& known) { return known.old_code == code; });
+  const auto found = std::ranges::find(errors_, code, &KnownError::old_code);
+  return found != errors_.end() ? &*found : nullptr;
 }
 
 }  // namespace gpufault::explain

@@ -1,7 +1,6 @@
 #include "harness/diagnose/explain/read/tallies.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "harness/diagnose/explain/read/clues.h"
@@ -63,14 +62,11 @@ std::vector<Tally> Tallies::settled() const {
     merge(unsure, *sure);
     unsure.count = 0;
   }
+  std::erase_if(all, [](const Tally& tally) { return tally.count == 0; });
   // One JSON record may hold many errors, which keep their order.
-  std::multimap<std::pair<std::int64_t, FindingKind>, Tally> in_order;
-  for (const Tally& tally : all) {
-    if (tally.count > 0)
-      in_order.emplace(std::pair(tally.lines.front(), tally.sighting.subject.kind()), tally);
-  }
-  all.clear();
-  for (auto& [place, tally] : in_order) all.push_back(std::move(tally));
+  std::ranges::stable_sort(all, {}, [](const Tally& tally) {
+    return std::pair(tally.lines.front(), tally.sighting.subject.kind());
+  });
   return all;
 }
 
