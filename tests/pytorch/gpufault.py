@@ -22,12 +22,12 @@ def run_cases(*arguments):
         return json.loads(result.read_text())["trials"]
 
 
-def emulate(source):
+def emulate(source, *flags):
     """Returns the finished process, and its findings with each place as the text of its line."""
     with tempfile.TemporaryDirectory(" with a space") as folder:
         script, log = Path(folder, "script.py"), Path(folder, "findings.json")
         script.write_text(textwrap.dedent(source))
-        process = gpufault("emulate", "--findings", log, sys.executable, script)
+        process = gpufault("emulate", *flags, "--findings", log, sys.executable, script)
         findings = json.loads(log.read_text())["findings"]
         lines = script.read_text().splitlines()
     for finding in findings:

@@ -26,6 +26,22 @@ class Scripts(unittest.TestCase):
         self.assertRegex(finding["places"][0], "^loss = ")
         self.assertEqual(finding["places"][1:], ["print(loss.item())"])
 
+    def test_a_named_call_fails_at_its_line(self):
+        script = """
+            import torch
+            x = torch.ones(4).cuda()
+            try:
+                torch.empty(1 << 24, device="cuda")
+            except torch.OutOfMemoryError:
+                print("caught")
+            y = x + 1
+            print(y.sum().item())
+        """
+        process, _ = emulate(script, "--inject", "cudaMalloc:2", "--inject", "cudaMalloc:3")
+        self.assertEqual(process.stdout.split(), ["caught", "8.0"])
+        _, (finding,) = emulate(script, "--inject", "fault:1")
+        self.assertEqual(finding["places"], ["y = x + 1", "print(y.sum().item())"])
+
     def test_a_gap_is_refused_with_the_setting_that_avoids_it(self):
         for statement, way_out in [
             ("torch.backends.cudnn.enabled = True; torch.conv2d(x, x)", "cudnn.enabled = False"),
