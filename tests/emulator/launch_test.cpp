@@ -60,6 +60,9 @@ void launch_behind_gate(bool is_asked_about_first) {
 EMULATOR_TEST(LazyLoading, AKernelThatWasAskedAboutIsLoaded) { launch_behind_gate(true); }
 
 TEST(LazyLoading, AFirstLaunchWaitsForTheKernelsThatAreRunning) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "TSan's own thread never waits in a CUDA call, so no deadlock is certain";
+#endif
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(launch_behind_gate(false), ::testing::ExitedWithCode(124), "deadlock in a kernel");
 }
