@@ -11,6 +11,8 @@ struct Command {
   CLI::App* parser;
   const char* examples;                      // not a footer, which newer releases of CLI11 reflow
   std::function<model::ExitCode()> execute;  // once the flags are parsed
+  // For a command line that is refused: no earlier result or report may stand for it.
+  std::function<void()> supersede_outputs = [] {};
 };
 
 Command add_run_command(CLI::App& program);

@@ -46,9 +46,10 @@ Command add_costs_command(CLI::App& program) {
       "costs", "Measure what checking for errors costs, and a new context after a fault");
   add_benchmark_flag(parser, *flags);
   add_session_flags(parser, *flags);
-  return {.parser = &parser, .examples = kCostsExamples, .execute = [flags] {
-            return execute(*flags);
-          }};
+  return {.parser = &parser,
+          .examples = kCostsExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs = [flags] { Session::supersede_outputs(*flags); }};
 }
 
 }  // namespace gpufault::commands

@@ -133,7 +133,17 @@ compare::Gate gate_of(const DiffFlags& flags, const model::Catalogue& catalogue)
   return gate;
 }
 
+DiffOutputs outputs_of(const DiffFlags& flags) {
+  OutputFiles files(inputs_of(flags));
+  DiffOutputs outputs{.junit = files.add_if_named(flags.junit, kJunitFile),
+                      .page = files.add_if_named(flags.html, kHtmlFile),
+                      .screen = files.screen()};
+  files.empty_earlier_reports();
+  return outputs;
+}
+
 model::ExitCode execute(const DiffFlags& flags) {
+  const DiffOutputs outputs = outputs_of(flags);
   if (names_releases(flags.files)) {
     if (flags.is_gate() || flags.gate.known || flags.junit || flags.html)
       throw model::UsageError("diff of two CUDA releases takes no flag but --json and --all");
@@ -143,12 +153,10 @@ model::ExitCode execute(const DiffFlags& flags) {
     if (flags.gate.known || flags.selected)
       throw model::UsageError("--known and --selected are for runs, not surveys");
     return diff_surveys({flags.files, flags.gate.baseline, flags.expected_driver, flags.nodes,
-                         flags.junit, flags.html, flags.json, flags.all});
+                         flags.json, flags.all},
+                        outputs);
   }
-  OutputFiles outputs(inputs_of(flags));
-  const std::optional<os::OutputFile> junit = outputs.add_if_named(flags.junit, kJunitFile);
-  const std::optional<os::OutputFile> page = outputs.add_if_named(flags.html, kHtmlFile);
-  outputs.empty_earlier_reports();
+  const auto& [junit, page, screen] = outputs;
   check_usage(flags);
   const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
   const compare::Gate gate = gate_of(flags, catalogue);
@@ -165,7 +173,6 @@ model::ExitCode execute(const DiffFlags& flags) {
     };
     page->write(html::format_diff_page(report, read_run, catalogue));
   }
-  std::FILE* screen = outputs.screen();
   const std::string text =
       flags.json
           ? ""
@@ -203,8 +210,10 @@ Command add_diff_command(CLI::App& program) {
   add_text_flag(parser, "--html", "FILE", "Also write an HTML report", flags->html);
   parser.add_flag("--all", flags->all, "Print everything that the short form leaves out");
   parser.add_flag("--json", flags->json, "Print JSON");
-  return {
-      .parser = &parser, .examples = kDiffExamples, .execute = [flags] { return execute(*flags); }};
+  return {.parser = &parser,
+          .examples = kDiffExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs = [flags] { outputs_of(*flags); }};
 }
 
 }  // namespace gpufault::commands

@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "harness/commands/output_files.h"
 #include "harness/model/survey_json.h"
 #include "harness/os/text_decoder.h"
 #include "harness/report/html/survey_page.h"
@@ -38,14 +37,8 @@ bool is_survey_file(const std::filesystem::path& path) {
   return model::looks_like_survey(text);
 }
 
-model::ExitCode diff_surveys(const SurveyDiffFlags& flags) {
-  std::vector<std::filesystem::path> inputs(flags.files.begin(), flags.files.end());
-  if (flags.baseline) inputs.emplace_back(*flags.baseline);
-  if (flags.nodes) inputs.emplace_back(*flags.nodes);
-  OutputFiles outputs(inputs);
-  const auto junit = outputs.add_if_named(flags.junit, kJunitFile);
-  const auto page = outputs.add_if_named(flags.html, kHtmlFile);
-  outputs.empty_earlier_reports();
+model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const DiffOutputs& outputs) {
+  const auto& [junit, page, screen] = outputs;
   if (flags.files.size() < (flags.is_gate() ? 1 : 2))
     throw model::UsageError("diff needs at least two surveys");
 
@@ -53,12 +46,12 @@ model::ExitCode diff_surveys(const SurveyDiffFlags& flags) {
   const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
   if (junit) junit->write(report::format_survey_junit(report, catalogue));
   if (page) page->write(html::format_survey_page(report, catalogue));
-  const std::string text = report::format_survey_report(report, catalogue, flags.all,
-                                                        report::Terminal::of(outputs.screen()));
+  const std::string text =
+      report::format_survey_report(report, catalogue, flags.all, report::Terminal::of(screen));
   if (flags.json) {
     report::print_document(to_json(report));
   } else {
-    report::write_text(outputs.screen(), text);
+    report::write_text(screen, text);
   }
   if (!report.unreadable.empty() && !flags.baseline && !flags.nodes)
     return model::ExitCode::kBadUsage;

@@ -75,8 +75,28 @@ std::string first_misplaced_flag(const CLI::App& parser, const std::vector<std::
   return "";
 }
 
+struct EmulateOutputs {
+  std::optional<os::OutputFile> findings;
+  std::optional<os::OutputFile> page;
+};
+
+EmulateOutputs outputs_of(const EmulateFlags& flags, const std::vector<std::string>& command) {
+  if (flags.findings_file && !emulate::sources_in({*flags.findings_file}).empty()) {
+    throw model::UsageError("--findings takes the JSON file to write, and '" +
+                            *flags.findings_file + "' is a source file");
+  }
+  constexpr OutputKind kFindingsFile{
+      "a list of findings", "{", {R"("backend")", R"("findings")"}, true};
+  OutputFiles files({command.begin(), command.end()});
+  EmulateOutputs outputs{.findings = files.add_if_named(flags.findings_file, kFindingsFile),
+                         .page = files.add_if_named(flags.html_file, kHtmlFile)};
+  files.empty_earlier_reports();
+  return outputs;
+}
+
 model::ExitCode execute(EmulateFlags flags, const CLI::App& parser) {
   std::vector<std::string> command = parser.remaining();
+  const auto [file, page] = outputs_of(flags, command);
   const bool has_separator = !command.empty() && command.front() == "--";
   if (has_separator) {
     command.erase(command.begin());
@@ -85,18 +105,7 @@ model::ExitCode execute(EmulateFlags flags, const CLI::App& parser) {
   }
   if (command.empty())
     throw model::UsageError("emulate needs a .cu file or a program (see --help)");
-  if (flags.findings_file && !emulate::sources_in({*flags.findings_file}).empty()) {
-    throw model::UsageError("--findings takes the JSON file to write, and '" +
-                            *flags.findings_file + "' is a source file");
-  }
-  constexpr OutputKind kFindingsFile{
-      "a list of findings", "{", {R"("backend")", R"("findings")"}, true};
-  OutputFiles outputs({command.begin(), command.end()});
-  const std::optional<os::OutputFile> file =
-      outputs.add_if_named(flags.findings_file, kFindingsFile);
-  const std::optional<os::OutputFile> page = outputs.add_if_named(flags.html_file, kHtmlFile);
   flags.request.lists_calls = file || page;
-  outputs.empty_earlier_reports();
   if (!has_separator) flags.misplaced_flag = first_misplaced_flag(parser, command);
   flags.request.command = std::move(command);
   if (flags.debug) flags.request.nvcc_flags.emplace_back("-G");
@@ -152,9 +161,10 @@ Command add_emulate_command(CLI::App& program) {
                 flags->html_file);
   add_text_flag(parser, "--findings", "FILE", "Also write the findings and calls to FILE, as JSON",
                 flags->findings_file);
-  return {.parser = &parser, .examples = kEmulateExamples, .execute = [flags, &parser] {
-            return execute(*flags, parser);
-          }};
+  return {.parser = &parser,
+          .examples = kEmulateExamples,
+          .execute = [flags, &parser] { return execute(*flags, parser); },
+          .supersede_outputs = [flags, &parser] { outputs_of(*flags, parser.remaining()); }};
 }
 
 }  // namespace gpufault::commands

@@ -111,9 +111,10 @@ Command add_latency_command(CLI::App& program) {
   add_timing_flags(parser, flags->session);
   add_benchmark_flag(parser, flags->session);
   add_session_flags(parser, flags->session);
-  return {.parser = &parser, .examples = kLatencyExamples, .execute = [flags] {
-            return execute(*flags);
-          }};
+  return {.parser = &parser,
+          .examples = kLatencyExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs = [flags] { Session::supersede_outputs(flags->session); }};
 }
 
 }  // namespace gpufault::commands

@@ -31,6 +31,22 @@ void open_closed_streams() {
 
 bool is_named(const Command& command) { return command.parser->parsed(); }
 
+// A typo must not leave yesterday's result standing. Parsing stops at the first bad flag, so the
+// others are read here. Whatever else is wrong goes unsaid, since the user gets one message.
+void supersede_outputs(const Command& command) {
+  const auto attempt = [](const auto& step) {
+    try {
+      step();
+    } catch (const std::runtime_error&) {
+      return;
+    }
+  };
+  for (CLI::Option* flag : command.parser->get_options()) {
+    if (!flag->empty()) attempt([&] { flag->run_callback(); });
+  }
+  attempt(command.supersede_outputs);
+}
+
 model::ExitCode dispatch(int count, char** arguments) {
   CLI::App program("Triggers CUDA failures on purpose, and records how they are reported.",
                    "gpufault");
@@ -46,6 +62,11 @@ model::ExitCode dispatch(int count, char** arguments) {
     const auto named = std::ranges::find_if(commands, is_named);
     return program.help() + (named != commands.end() ? named->examples : kMainExamples) + "\n";
   };
+  const auto refuse = [&](const std::string& why) {
+    if (const auto named = std::ranges::find_if(commands, is_named); named != commands.end())
+      supersede_outputs(*named);
+    return model::UsageError(why);
+  };
   try {
     program.parse(count, arguments);
   } catch (const CLI::CallForHelp&) {
@@ -56,9 +77,11 @@ model::ExitCode dispatch(int count, char** arguments) {
     return model::ExitCode::kAsExpected;
   } catch (const CLI::ParseError& error) {
     const bool lacks_command = std::ranges::none_of(commands, is_named) && arguments[1][0] != '-';
-    throw model::UsageError(
+    throw refuse(
         (lacks_command ? "there is no command '" + std::string(arguments[1]) + "'" : error.what()) +
         " (see --help)");
+  } catch (const model::UsageError& error) {
+    throw refuse(error.what());
   }
   const auto named = std::ranges::find_if(commands, is_named);
   if (named != commands.end()) return named->execute();

@@ -86,12 +86,17 @@ std::string format_files(const std::vector<std::string>& files, Format format) {
   return html::format_page(runs, runner::Installation::of_this_program().read_catalogue());
 }
 
+std::optional<os::OutputFile> output_of(const ReportFlags& flags) {
+  OutputFiles outputs({flags.files.begin(), flags.files.end()});
+  std::optional<os::OutputFile> out = outputs.add_if_named(flags.out, kind_of(format_of(flags)));
+  outputs.empty_earlier_reports();
+  return out;
+}
+
 model::ExitCode execute(const ReportFlags& flags) {
+  const std::optional<os::OutputFile> out = output_of(flags);
   if (flags.files.empty()) throw model::UsageError("report needs a result file");
   const Format format = format_of(flags);
-  OutputFiles outputs({flags.files.begin(), flags.files.end()});
-  const std::optional<os::OutputFile> out = outputs.add_if_named(flags.out, kind_of(format));
-  outputs.empty_earlier_reports();
   if (out) {
     out->write(format_files(flags.files, format));
   } else {
@@ -112,9 +117,10 @@ Command add_report_command(CLI::App& program) {
       choices_of<Format>() + " (default: by --out's extension, or markdown)",
       [flags](const std::string& text) { flags->format = parse_choice<Format>("--format", text); });
   add_text_flag(parser, "--out", "FILE", "Where to write (default: standard output)", flags->out);
-  return {.parser = &parser, .examples = kReportExamples, .execute = [flags] {
-            return execute(*flags);
-          }};
+  return {.parser = &parser,
+          .examples = kReportExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs = [flags] { output_of(*flags); }};
 }
 
 }  // namespace gpufault::commands

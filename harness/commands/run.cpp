@@ -52,8 +52,10 @@ Command add_run_command(CLI::App& program) {
   add_choice_flag(parser, "--schedule", "How the host waits", settings.schedule);
   add_timing_flags(parser, flags->session);
   add_session_flags(parser, flags->session);
-  return {
-      .parser = &parser, .examples = kRunExamples, .execute = [flags] { return execute(*flags); }};
+  return {.parser = &parser,
+          .examples = kRunExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs = [flags] { Session::supersede_outputs(flags->session); }};
 }
 
 }  // namespace gpufault::commands

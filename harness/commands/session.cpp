@@ -46,6 +46,11 @@ model::RunResult unstarted_run(const runner::RunOptions& options) {
                                                      os::inherited_variables(), "/", std::nullopt)};
 }
 
+RunOutputs outputs_of(const SessionFlags& flags) {
+  return {flags.files, inputs_of(flags.gate),
+          flags.dry_run ? std::nullopt : std::optional(unstarted_run(flags.options))};
+}
+
 // A list outlives its cases, so a name that is gone must not stop a whole fleet.
 void point_out_unknown_names(const compare::KnownFailures& list,
                              const model::Catalogue& catalogue) {
@@ -61,8 +66,7 @@ void point_out_unknown_names(const compare::KnownFailures& list,
 
 Session::Session(SessionFlags flags)
     : flags_(with_implied_flags(std::move(flags))),
-      outputs_(flags_.files, inputs_of(flags_.gate),
-               flags_.dry_run ? std::nullopt : std::optional(unstarted_run(flags_.options))),
+      outputs_(outputs_of(flags_)),
       cases_(catalogue_.select_from(flags_.selection)),
       wrapper_(flags_.wrap ? runner::parse_wrapper(*flags_.wrap) : std::vector<std::string>{}),
       gate_(flags_.gate, catalogue_, flags_.selection, flags_.files.anonymous),
@@ -73,6 +77,10 @@ Session::Session(SessionFlags flags)
   gate_.check_baseline_is_of(target_.inventory.backend);
   if (flags_.wrap) target_.environment.wrap = model::hide_arguments(*flags_.wrap);
   point_out_unknown_names(gate_.known_failures(), catalogue_);
+}
+
+void Session::supersede_outputs(const SessionFlags& flags) {
+  outputs_of(with_implied_flags(flags));
 }
 
 // A driver that crashes or hangs whoever loads it is a result too.

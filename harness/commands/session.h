@@ -31,6 +31,8 @@ class Session {
  public:
   // Finds bad input, and runs no case.
   explicit Session(SessionFlags flags);
+  // See Command.
+  static void supersede_outputs(const SessionFlags& flags);
 
   [[nodiscard]] const std::vector<model::CaseInfo>& cases() const { return cases_; }
   [[nodiscard]] runner::PlannedTrial plan(const model::CaseInfo& info,

@@ -130,9 +130,14 @@ Command add_survey_command(CLI::App& program) {
   parser.add_flag("--anonymous", flags->anonymous,
                   "Leave the host name, GPU UUIDs and absolute paths out of the file");
   parser.add_flag("--dry-run", flags->dry_run, "Only say how many questions and faults there are");
-  return {.parser = &parser, .examples = kSurveyExamples, .execute = [flags] {
-            return execute(*flags);
-          }};
+  return {.parser = &parser,
+          .examples = kSurveyExamples,
+          .execute = [flags] { return execute(*flags); },
+          .supersede_outputs =
+              [flags] {
+                if (!flags->dry_run && !flags->list)
+                  SurveyOutput(flags->out, flags->anonymous).supersede();
+              }};
 }
 
 }  // namespace gpufault::commands

@@ -81,8 +81,9 @@ TEST_F(SafeDefaults, AResultFromAnotherEnvironmentIsKeptAside) {
 TEST_F(SafeDefaults, NoEarlierFileStandsForARunThatWasRefusedOrKilled) {
   const std::string baseline = scratch.path() / "baseline.json";
   scratch.write(baseline, emulate({"trap"}).json);
-  for (const Words& flags : {Words{"--known", "/no/such/list"}, Words{"no-such-case"},
-                             Words{"--wrap", "sh -c 'kill -KILL $PPID'"}}) {
+  for (const Words& flags :
+       {Words{"--known", "/no/such/list"}, Words{"no-such-case"}, Words{"--repeat", "x"},
+        Words{"--no-such-flag"}, Words{"--wrap", "sh -c 'kill -KILL $PPID'"}}) {
     fs::remove(out + ".journal");
     ASSERT_EQ(run_into_out({"--junit", junit, "--html", page}).status, 0);
     ASSERT_EQ(gpufault({"diff", "--baseline", baseline, out}).status, 0);
@@ -96,6 +97,36 @@ TEST_F(SafeDefaults, NoEarlierFileStandsForARunThatWasRefusedOrKilled) {
   }
   // Whoever collects only the JSON files of the killed run gets no pass either.
   EXPECT_FALSE(read_result_file(out).complete);
+}
+
+TEST_F(SafeDefaults, NoEarlierFileStandsForAnyCommandWithATypo) {
+  const std::string survey = scratch.path() / "survey.json";
+  ASSERT_EQ(gpufault({"survey", "entry-points", "--backend", "emulator", "--out", survey}).status,
+            0);
+  ASSERT_EQ(run_into_out({"--html", page}).status, 0);
+  const std::string earlier = read_file(page);
+  for (const Words& command :
+       {Words{"diff", "--html", page, out, out, "--latency", "x"},
+        Words{"diff", "--html", page, survey, survey, "--selected"},
+        Words{"diff", "--html", page, "12.4", "13.2"},
+        Words{"report", "--out", page, out, "--typo"}, Words{"report", "--out", page},
+        Words{"emulate", "--html", page, "--typo", "a.cu"},
+        Words{"emulate", "--html", page, "--timeout", "x", "a.cu"},
+        Words{"latency", "--html", page, "--typo"}, Words{"costs", "--html", page, "--typo"}}) {
+    scratch.write(page, earlier);
+    EXPECT_EQ(gpufault(command).status, 2);
+    EXPECT_TRUE(read_file(page).empty()) << ::testing::PrintToString(command);
+  }
+
+  EXPECT_EQ(gpufault({"survey", "--device", "x", "--dry-run", "--out", survey}).status, 2);
+  EXPECT_EQ(gpufault({"diff", "--baseline", survey, survey}).status, 0);
+  EXPECT_EQ(gpufault({"survey", "--device", "x", "--out", survey}).status, 2);
+  EXPECT_EQ(gpufault({"diff", "--baseline", survey, survey}).status, 1);
+
+  // A mistyped command must cost no file of the user's own.
+  scratch.write(page, "notes");
+  EXPECT_THAT(gpufault({"run", "--html", page, "--typo"}).output, HasSubstr("--typo"));
+  EXPECT_EQ(read_file(page), "notes");
 }
 
 TEST_F(SafeDefaults, ADriverThatCrashesOnLoadingLeavesAnIncompleteResult) {
