@@ -22,12 +22,23 @@ bool parse_whole_text(std::string_view text, Number& number) {
 }
 
 // RapidJSON's own conversion is off in the last digit, and its exact one crashes on some exponents.
-long double number_in(std::string_view text) {
+Scalar number_in(std::string_view text) {
   if (std::int64_t whole = 0; parse_whole_text(text, whole)) return whole;
-  if (std::uint64_t whole = 0; parse_whole_text(text, whole)) return whole;
-  if (double real = 0; parse_whole_text(text, real)) return real;
+  if (std::uint64_t whole = 0; parse_whole_text(text, whole))
+    return static_cast<long double>(whole);
+  if (double real = 0; parse_whole_text(text, real)) return static_cast<long double>(real);
   throw UsageError("is a number out of range");
 }
+
+// RapidJSON makes a call to validate each character, though nearly all are ASCII.
+struct MostlyAscii : rapidjson::UTF8<> {
+  // NOLINTNEXTLINE(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
+  static bool Validate(auto& from, auto& to) {
+    if (static_cast<signed char>(from.Peek()) < 0) return UTF8::Validate(from, to);
+    to.Put(from.Take());
+    return true;
+  }
+};
 
 // Takes the events of RapidJSON's parser, which reads a fleet several times as fast as that of the
 // library that writes our JSON.
@@ -134,7 +145,8 @@ void read_into(Slot slot, std::string_view text) {
   rapidjson::InsituStringStream stream(buffer.data());
   SlotFiller filler(slot);
   try {
-    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, filler);
+    const rapidjson::ParseResult result =
+        rapidjson::GenericReader<MostlyAscii, MostlyAscii>().Parse<kFlags>(stream, filler);
     if (!result.IsError() && stream.Tell() == text.size()) return;
   } catch (const UsageError& error) {
     throw UsageError(filler.path() + error.what());

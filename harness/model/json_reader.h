@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -34,8 +35,8 @@ concept Native = std::is_arithmetic_v<T> || std::same_as<T, std::string> || Text
 template <typename T>
 concept Simple = (Native<T> && !TextMap<T>) || NamedEnum<T> || std::same_as<T, Version>;
 
-// A long double holds every 64-bit integer.
-using Scalar = std::variant<std::nullptr_t, bool, long double, std::string_view>;
+// A number that is no int64_t is a long double, which holds every unsigned one too but is slow.
+using Scalar = std::variant<std::nullptr_t, bool, std::int64_t, long double, std::string_view>;
 enum class Container : std::uint8_t { kArray, kObject };
 using KeysSeen = std::uint64_t;  // a bit for each of a record's keys
 
@@ -72,10 +73,18 @@ T known_or_throw(std::optional<T> parsed, std::string_view text) {
   return *parsed;
 }
 
+inline long double real_number(const Scalar& value) {
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  return whole != nullptr ? static_cast<long double>(*whole) : scalar_as<long double>(value);
+}
+
 // A cast would cut or wrap a number that does not fit. Tools write 1000 as 1e3, which does.
 template <std::integral T>
-T whole_number(long double number) {
+T whole_number(const Scalar& value) {
   using Limits = std::numeric_limits<T>;
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  if (whole != nullptr && std::in_range<T>(*whole)) return static_cast<T>(*whole);
+  const long double number = real_number(value);
   if (number < Limits::min() || number > Limits::max() || number != std::floor(number))
     throw UsageError("is not a whole number within range");
   return static_cast<T>(number);
@@ -93,9 +102,9 @@ void set(void* target, const Scalar& scalar) {
   if constexpr (std::same_as<T, bool>) {
     value = scalar_as<bool>(scalar);
   } else if constexpr (std::integral<T>) {
-    value = whole_number<T>(scalar_as<long double>(scalar));
+    value = whole_number<T>(scalar);
   } else if constexpr (std::floating_point<T>) {
-    value = static_cast<T>(scalar_as<long double>(scalar));
+    value = static_cast<T>(real_number(scalar));
   } else if constexpr (std::same_as<T, std::string>) {
     value = scalar_as<std::string_view>(scalar);
   } else if constexpr (NamedEnum<T>) {
@@ -145,7 +154,8 @@ Slot next([[maybe_unused]] void* target, [[maybe_unused]] std::string_view key,
     auto find = [&]<typename Member>(std::string_view name, [[maybe_unused]] Member&& member,
                                      auto... /*required*/) {
       if constexpr (std::is_lvalue_reference_v<Member>) {
-        if (name == key) {
+        // The first letter settles most keys, with no call of memcmp.
+        if (key.starts_with(name.front()) && name == key) {
           slot = slot_of(std::forward<Member>(member));
           seen |= bit;
         }
