@@ -22,6 +22,16 @@ inline bool is_zero(const Group& bits) {
   return (folded[0] | folded[1]) == 0;
 }
 
+// Copies a word for each lane, in the pieces in which the next instruction will read them.
+inline void copy_words(void* to, const void* from) {
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < sizeof(Lanes); at += sizeof(Group)) {
+    Group part;
+    std::memcpy(&part, static_cast<const std::byte*>(from) + at, sizeof part);
+    std::memcpy(static_cast<std::byte*>(to) + at, &part, sizeof part);
+  }
+}
+
 // A tiled kernel spends most of its time loading words from shared memory, along a row or one for a
 // whole row. This makes such a load for a whole warp, or returns false.
 inline bool try_load_from_tile(Warp& warp, const Instruction& instruction) {
@@ -61,6 +71,39 @@ inline bool try_load_from_tile(Warp& warp, const Instruction& instruction) {
   return true;
 }
 
+// The next warps most often want the bytes that follow. The CPU's own prefetcher stops at the end
+// of each page.
+inline void prefetch_after(const std::byte* data) {
+  constexpr Word kAhead = 1024;
+  constexpr Word kLineBytes = 64;
+  __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<Word>(data) + kAhead));
+  __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<Word>(data) + kAhead + kLineBytes));
+}
+
+// Recognises the commonest access of all, in which each lane has the next word of an array. Returns
+// the first of those, or null.
+inline std::byte* adjacent_words(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const Word32* indices = warp.read(instruction.operands[0]).low;
+  if (lanes != kAllLanes || !instruction.is_indexed() ||
+      Word32{1} << instruction.index_shift != sizeof(Word32) || indices[0] > INT32_MAX - kWarpSize)
+    return nullptr;
+  Group differences{};
+#pragma GCC unroll 4
+  for (Word32 first = 0; first < kWarpSize; first += kGroupLanes) {
+    Group part;
+    std::memcpy(&part, indices + first, sizeof part);
+    differences |= (part - (Group{0, 1, 2, 3, 4, 5, 6, 7} + first)) ^ indices[0];
+  }
+  const Word address = warp.read(instruction.operands[Instruction::kArrayBase])[0] +
+                       (Word{indices[0]} * sizeof(Word32)) + instruction.immediate;
+  const MemoryRegion& region = warp.likely_region(address);
+  if (!is_zero(differences) || !region.holds(address, sizeof(Lanes)) ||
+      address % sizeof(Word32) != 0 || region.is_read_only)
+    return nullptr;
+  prefetch_after(region.at(address));
+  return region.at(address);
+}
+
 // How the addresses lie within every group of eight lanes.
 enum class Pattern : std::uint8_t { kUnchecked, kScattered, kSame, kAdjacent };
 
@@ -70,8 +113,7 @@ template <typename T, unsigned kElements>
 class Coalesced {
  public:
   Coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-    if (lanes != kAllLanes || (instruction.is_indexed() && try_next_indices(warp, instruction)))
-      return;
+    if (lanes != kAllLanes) return;
     const Source bases = warp.bases_of(instruction);
     const Word32 first = bases.low[0];
     const bool is_shared = instruction.space == Space::kShared;
@@ -89,7 +131,7 @@ class Coalesced {
     lows_ = bases.low;
     lowest_ = first - below;
     data_ = range.data + (offset - below);
-    if (!is_shared) prefetch_after(range, offset);
+    if (!is_shared) prefetch_after(range.data + offset);
     pattern = pattern_within(below + above);
   }
 
@@ -160,47 +202,6 @@ class Coalesced {
       differences |= part ^ values[0];
     }
     return is_zero(differences);
-  }
-
-  // The next warps most often want the bytes that follow. The CPU's own prefetcher stops at the end
-  // of each page.
-  static void prefetch_after(const Translation& range, Word offset) {
-    constexpr Word kAhead = 1024;
-    constexpr Word kLineBytes = 64;
-    if (range.size - offset <= kAhead + kLineBytes) return;
-    __builtin_prefetch(range.data + offset + kAhead);
-    __builtin_prefetch(range.data + offset + kAhead + kLineBytes);
-  }
-
-  // Recognises the commonest access of all, in which each lane has the next element of an array.
-  bool try_next_indices(Warp& warp, const Instruction& instruction) {
-    static constexpr Lanes kOffsets = [] {
-      Lanes offsets{};
-      for (unsigned lane = 0; lane < kWarpSize; ++lane) offsets[lane] = lane * kBytes;
-      return offsets;
-    }();
-    const Word32* indices = warp.read(instruction.operands[0]).low;
-    if (Word32{1} << instruction.index_shift != kBytes || indices[0] > INT32_MAX - kWarpSize)
-      return false;
-    Group differences{};
-#pragma GCC unroll 4
-    for (Word32 first = 0; first < kWarpSize; first += kGroupLanes) {
-      Group part;
-      std::memcpy(&part, indices + first, sizeof part);
-      differences |= (part - (Group{0, 1, 2, 3, 4, 5, 6, 7} + first)) ^ indices[0];
-    }
-    if (!is_zero(differences)) return false;
-    const Word address = warp.read(instruction.operands[Instruction::kArrayBase])[0] +
-                         (Word{indices[0]} * kBytes) + instruction.immediate;
-    const Translation range = warp.range_around(Space::kGlobal, address);
-    if (!range.holds(address, Word{kWarpSize} * kBytes) || address % kBytes != 0 ||
-        range.is_read_only)
-      return false;
-    prefetch_after(range, address - range.begin);
-    lows_ = kOffsets.data();
-    data_ = range.at(address, 0);
-    pattern = Pattern::kAdjacent;
-    return true;
   }
 
   // An address is valid if it lies at most `span` bytes above the lowest.

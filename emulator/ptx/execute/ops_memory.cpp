@@ -81,6 +81,23 @@ void store_coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes)
   warp.kernel_run().has_changed_memory = true;
 }
 
+void load_global_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (const std::byte* words = adjacent_words(warp, instruction, lanes)) {
+    copy_words(warp.write(instruction.operands[1]).low, words);
+  } else {
+    for_this_cpu<load_coalesced<Word32, 1>>()(warp, instruction, lanes);
+  }
+}
+
+void store_global_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (std::byte* words = adjacent_words(warp, instruction, lanes)) {
+    copy_words(words, warp.read(instruction.operands[1]).low);
+    warp.kernel_run().has_changed_memory = true;
+  } else {
+    for_this_cpu<store_coalesced<Word32, 1>>()(warp, instruction, lanes);
+  }
+}
+
 void fence(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
   static std::atomic<unsigned> fences;
   ++fences;  // An atomic increment is a full memory barrier that ThreadSanitizer also understands.
@@ -96,6 +113,8 @@ Handler vector_handler(const Instruction& instruction) {
     if (fits_registers && !instruction.may_poll && instruction.space != Space::kLocal) {
       if (is_load && instruction.space == Space::kShared && sizeof(T) * kElements == sizeof(Word32))
         return for_this_cpu<load_shared_word>();
+      if (instruction.space == Space::kGlobal && sizeof(T) * kElements == sizeof(Word32))
+        return is_load ? for_this_cpu<load_global_word>() : for_this_cpu<store_global_word>();
       return is_load ? for_this_cpu<load_coalesced<T, kElements>>()
                      : for_this_cpu<store_coalesced<T, kElements>>();
     }

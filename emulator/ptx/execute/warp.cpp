@@ -36,39 +36,39 @@ Warp::Warp(Block& block, std::uint32_t rank)
   });
   enter(frames_.front(), kAllLanes);
   take_next_path();
-  bind_registers();
+  const std::uint64_t threads = volume(run_->launch.block) - (std::uint64_t{rank_} * kWarpSize);
+  if (threads < kWarpSize) launched_lanes_ = (LaneMask{1} << threads) - 1;
+  for (const SpecialRegister& special : code().special_registers) {
+    if (special.source == SpecialRegister::Source::kBlock) block_indices_.push_back(special);
+  }
   for (const Instruction& instruction : code().invariants) {
     instruction.handler(*this, instruction, kAllLanes);
   }
 }
 
 void Warp::start() {
-  const std::uint64_t threads = volume(run_->launch.block) - (std::uint64_t{rank_} * kWarpSize);
-  live_lanes_ = threads >= kWarpSize ? kAllLanes : (LaneMask{1} << threads) - 1;
+  live_lanes_ = launched_lanes_;
   loop_budget_ = kIterationsBeforeYield;
+  running_ = {.frame = &frames_.front(), .lanes = live_lanes_};
+  is_new_ = true;
   if (register_files_.size() > 1) {  // Lanes that exit within a call leave its frame behind.
     frames_.resize(1);
     spare_frames_.clear();
+    bind_registers();
   }
-  Frame& frame = frames_.front();
-  for (const SpecialRegister& special : frame.code->special_registers) {
-    if (special.source == SpecialRegister::Source::kBlock) {
-      std::uint32_t* lanes = register_files_[0][special.register_index].data();
-      const std::uint32_t value = block_->index[special.argument];
-      // fill() is not vectorised, and this runs for every warp of a grid.
-#pragma GCC unroll 32
-      for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = value;
-    }
+  for (const SpecialRegister& special : block_indices_) {
+    std::uint32_t* lanes = registers_[special.register_index].data();
+    const std::uint32_t value = block_->index[special.argument];
+    // fill() is not vectorised, and this runs for every warp of a grid.
+#pragma omp simd
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = value;
   }
-  running_ = {.frame = &frame, .lanes = live_lanes_};
-  is_new_ = true;
 }
 
 void Warp::run() {
   if (!paths_.empty() && has_path(Path::State::kYielded)) release(Path::State::kYielded, kAllLanes);
   do {
     while (std::exchange(is_new_, false) || (!paths_.empty() && take_next_path())) {
-      bind_registers();
       run_->is_each_instruction_observed ? run_path<true>() : run_path<false>();
     }
     // A collective can also complete because the lanes that it waited for have exited.
@@ -88,6 +88,7 @@ bool Warp::take_next_path() {
   if (chosen == paths_.end()) return false;
   running_ = *chosen;
   paths_.erase(chosen);
+  bind_registers();
   return true;
 }
 

@@ -82,12 +82,15 @@ class Warp {
 
   // Returns the range around an access, whose size must be a power of two. Throws Fault.
   [[gnu::noinline]] Translation translate(const Access& access, unsigned lane);
+  // Returns the region of global memory that last held an address like this one.
+  [[nodiscard]] const MemoryRegion& likely_region(std::uint64_t address) const {
+    return run_->recent_regions[run_->likely_regions[KernelRun::slot_of(address)]];
+  }
   // Returns the range that may hold the address, which is empty if there is none. It never faults.
   Translation range_around(Space space, std::uint64_t address) {
     if (space == Space::kShared) return shared_;
     // No other generic address lies in a region of global memory.
-    const MemoryRegion& likely =
-        run_->recent_regions[run_->likely_regions[KernelRun::slot_of(address)]];
+    const MemoryRegion& likely = likely_region(address);
     const bool is_likely = address - likely.begin < likely.size && aperture_of(space) == 0;
     return is_likely ? Translation::of(likely) : look_up(space, address);
   }
@@ -169,6 +172,8 @@ class Warp {
   KernelRun* run_;
   std::uint32_t rank_;
   Translation shared_;
+  LaneMask launched_lanes_ = kAllLanes;
+  std::vector<SpecialRegister> block_indices_;  // the registers that change from block to block
 
   LaneMask live_lanes_ = 0;
   Path running_;
