@@ -30,14 +30,20 @@ inline Cost cost_of(std::vector<std::string> words, const std::string& output = 
   std::fflush(stdout);
   const pid_t child = fork();
   if (child == 0) {
-    if (std::freopen(output.c_str(), "w", stdout) != nullptr)
+    // Its messages would bury the table of figures.
+    if (std::freopen(output.c_str(), "w", stdout) != nullptr &&
+        std::freopen("/dev/null", "w", stderr) != nullptr)
       execvp(words.front().c_str(), arguments.data());
     _exit(EXIT_FAILURE);
   }
   int status = -1;
   rusage usage{};
   wait4(child, &status, 0, &usage);
-  if (status != 0) throw std::runtime_error(words.at(0) + " " + words.at(1) + " failed");
+  if (status != 0) {
+    std::string command;
+    for (const std::string& word : words) command += " " + word;
+    throw std::runtime_error("run this to see why it failed:" + command);
+  }
   const auto seconds_of = [](timeval time) {
     return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
   };
