@@ -7,6 +7,7 @@
 #include "emulator/checks/error_names.h"
 #include "emulator/checks/finding.h"
 #include "emulator/checks/kernel_name.h"
+#include "emulator/checks/thread_id.h"
 #include "emulator/core/system.h"
 #include "harness/wire/calls_json.h"
 
@@ -65,7 +66,7 @@ void CallLog::identify_stack(wire::LoggedCall& call) {
 Status CallLog::call_starting(const RunningCall& call) {
   if (call.name.starts_with("__")) return Status::kSuccess;  // nvcc's, and not the program's
   wire::LoggedCall logged{.process = getpid(),
-                          .thread = gettid(),
+                          .thread = thread_id(),
                           .number = call.number,
                           .name = std::string(call.name),
                           .is_launch = call.is_launch()};
@@ -93,7 +94,7 @@ Status CallLog::call_starting(const RunningCall& call) {
 
 void CallLog::call_returning(const RunningCall& call) {
   const std::scoped_lock held(mutex_);
-  auto running = running_.extract(gettid());
+  auto running = running_.extract(thread_id());
   if (running.empty()) return;
   wire::LoggedCall& logged = running.mapped();
   // A loop that polls would crowd out everything else.
@@ -140,7 +141,7 @@ void CallLog::add_calls_at(const std::vector<StreamPosition>& positions,
 
 void CallLog::queued(const StreamPosition& position, const Task& task) {
   const std::scoped_lock held(mutex_);
-  const auto running = running_.find(gettid());
+  const auto running = running_.find(thread_id());
   if (running == running_.end()) return;
   wire::LoggedCall& logged = running->second;
   add_calls_at(task.after, logged.follows);
@@ -156,7 +157,7 @@ void CallLog::queued(const StreamPosition& position, const Task& task) {
 
 void CallLog::host_waited(const std::vector<StreamPosition>& positions) {
   const std::scoped_lock held(mutex_);
-  const auto running = running_.find(gettid());
+  const auto running = running_.find(thread_id());
   if (running == running_.end()) return;
   wire::LoggedCall& logged = running->second;
   logged.host_waited = true;

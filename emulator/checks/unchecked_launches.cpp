@@ -1,8 +1,7 @@
 #include "emulator/checks/unchecked_launches.h"
 
-#include <unistd.h>
-
 #include "emulator/checks/finding.h"
+#include "emulator/checks/thread_id.h"
 #include "emulator/core/system.h"
 
 namespace gpufault::emulator {
@@ -14,7 +13,7 @@ void UncheckedLaunches::queued(const StreamPosition& /*position*/, const Task& t
   if (!host_thread().call.is_from_chevrons || !launch || launch->script_line) return;
   const std::scoped_lock held(mutex_);
   if (unchecked_.size() == kMostKept) return;
-  Launches& launches = unchecked_[gettid()];
+  Launches& launches = unchecked_[thread_id()];
   if (launches.size() < kMostKept) launches.emplace(launch->stack, launch);
 }
 
@@ -23,7 +22,7 @@ void UncheckedLaunches::call_returning(const RunningCall& call) {
   const bool has_failed = call.result != Status::kSuccess && call.result != Status::kNotReady;
   if (!has_failed && call.name != "cudaGetLastError" && call.name != "cudaPeekAtLastError") return;
   const std::scoped_lock held(mutex_);
-  unchecked_.erase(gettid());
+  unchecked_.erase(thread_id());
 }
 
 void UncheckedLaunches::exiting() {
