@@ -133,7 +133,7 @@ Command add_emulate_command(CLI::App& program) {
   parser.validate_positionals()
       ->add_option("PROGRAM", "Or .cu files to compile; what follows goes to the program")
       ->type_name("")
-      ->check(CLI::IsMember({""}).description(""));
+      ->check([](const std::string& /*word*/) { return std::string("never suits"); });
   parser.add_flag("--strict", flags->request.is_strict,
                   "Also report bugs that a GPU lets pass, such as overruns and races");
   parser.add_flag("-G", flags->debug, "Compile the kernels without optimisation");
