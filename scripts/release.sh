@@ -32,6 +32,9 @@ name=$(basename "$scratch"/gpufault-*.tar.xz .tar.xz)
 tar -xJf "$scratch/$name.tar.xz" -C "$scratch"
 root=$scratch/$name
 
+# CPack strips only what this build made, and the rest has 30 MB of debugging information.
+strip --strip-unneeded "$root"/lib/gpufault/{libstdc++.so.*.*,libgcc_s.so.1,emulator/cuda-13/libgpufault-emulator.so}
+
 # Conda's compiler adds its own folder to each search path. On another machine, whoever can make
 # that folder could put a library into it.
 while IFS= read -r -d '' file; do
@@ -51,7 +54,8 @@ if [[ -z $newest ]] || ! printf '%s\n' "$newest" "GLIBC_$glibc" | sort --check=q
 fi
 tests/scripts/installed.sh "$root"
 
-tar -cJf "build-release/$name.tar.xz" --owner=0 --group=0 -C "$scratch" "$name"
+# The cases share most of their code, which the largest dictionary finds.
+XZ_OPT=-9 tar -cJf "build-release/$name.tar.xz" --sort=name --owner=0 --group=0 -C "$scratch" "$name"
 size=$(stat -c %s "build-release/$name.tar.xz")
 if ((size >= 10 * 1000 * 1000)); then
   echo "gpufault: $name has $size bytes, and a class should download less than 10 MB" >&2
