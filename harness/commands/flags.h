@@ -3,21 +3,19 @@
 
 #include <CLI/App.hpp>
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 #include <string>
 
 #include "harness/model/failure.h"
+#include "harness/model/text.h"
 #include "harness/wire/enum_names.h"
 
 namespace gpufault::commands {
 
 template <typename Number>
 Number parse_number(const std::string& flag, const std::string& text, Number least, Number most) {
-  Number value{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  if (error == std::errc{} && end == last && value >= least && value <= most) return value;
+  const auto value = model::to_number<Number>(text);
+  if (value && *value >= least && *value <= most) return *value;
   std::ostringstream message;
   message << flag << " takes a " << (std::is_integral_v<Number> ? "whole " : "") << "number from "
           << least << " to " << most << ", not '" << text << "'";

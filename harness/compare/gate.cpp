@@ -5,22 +5,16 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "harness/compare/run_diff.h"
+#include "harness/model/text.h"
 
 namespace gpufault::compare {
 namespace {
 
 constexpr const char* kBackEnd = "the back end";
 constexpr const char* kWrapper = "the wrapper";
-
-std::string in_lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
 
 void add_hardware_xids(const Behaviour& run, model::Difference& difference) {
   for (const auto& [label, repeats] : run.trials) {
@@ -72,14 +66,14 @@ std::vector<std::string> Gate::missing_nodes(const std::vector<std::string>& hos
   std::set<std::string> names;
   std::set<std::string> short_names;
   for (const std::string& host : hosts) {
-    const std::string name = in_lower_case(host);
+    const std::string name = model::in_lower_case(host);
     names.insert(name);
     short_names.insert(name.substr(0, name.find('.')));
   }
   std::vector<std::string> missing;
   std::set<std::string> listed;
   for (const std::string& node : nodes) {
-    const std::string name = in_lower_case(node);
+    const std::string name = model::in_lower_case(node);
     if (!names.contains(name) && !short_names.contains(name) &&
         !names.contains(name.substr(0, name.find('.'))) && listed.insert(name).second)
       missing.push_back(node);

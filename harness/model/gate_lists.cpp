@@ -7,6 +7,7 @@
 
 #include "harness/model/failure.h"
 #include "harness/model/shell_words.h"
+#include "harness/model/text.h"
 
 namespace gpufault::model {
 namespace {
@@ -52,9 +53,7 @@ bool is_made_of(std::string_view word, std::string_view signs) {
 
 std::string outcome_named(const std::string& word, const Catalogue& catalogue) {
   constexpr std::size_t kMostDigits = 5;
-  std::string lower = word;
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string lower = in_lower_case(word);
   if (lower == kOutcomeNone || lower == kOutcomeCrash || lower == kOutcomeTimeout) return lower;
   // A narrow table leaves the prefix out.
   std::optional<int> code = catalogue.code_of(word);

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
+#include "harness/model/text.h"
 
 namespace gpufault::model::codec {
 namespace {
@@ -15,18 +16,11 @@ constexpr std::size_t kDeepest = 100;
 constexpr std::size_t kMostKeys = 1000;
 constexpr std::size_t kMostItems = 1'000'000;
 
-template <typename Number>
-bool parse_whole_text(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 // RapidJSON's own conversion is off in the last digit, and its exact one crashes on some exponents.
 Scalar number_in(std::string_view text) {
-  if (std::int64_t whole = 0; parse_whole_text(text, whole)) return whole;
-  if (std::uint64_t whole = 0; parse_whole_text(text, whole))
-    return static_cast<long double>(whole);
-  if (double real = 0; parse_whole_text(text, real)) return static_cast<long double>(real);
+  if (const auto whole = to_number<std::int64_t>(text)) return *whole;
+  if (const auto whole = to_number<std::uint64_t>(text)) return static_cast<long double>(*whole);
+  if (const auto real = to_number<double>(text)) return static_cast<long double>(*real);
   throw UsageError("is a number out of range");
 }
 

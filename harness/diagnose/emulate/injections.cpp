@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <sstream>
 
 #include "harness/model/failure.h"
+#include "harness/model/text.h"
 
 namespace gpufault::emulate {
 namespace {
@@ -60,14 +60,6 @@ std::vector<int> errors_of(const std::string& target, const model::Catalogue& ca
   return codes;
 }
 
-template <typename Number>
-std::optional<Number> whole_number(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
-                                                                  : std::nullopt;
-}
-
 }  // namespace
 
 Api api_of(const std::string& call) {
@@ -98,9 +90,9 @@ wire::Injection parse_injection(const std::string& text, const model::Catalogue&
   const std::size_t equals = std::min(text.find('='), text.size());
   const std::size_t colon = std::min(text.find(':'), equals);
   const std::string target = text.substr(0, colon);
-  const auto number = colon < equals
-                          ? whole_number<std::uint64_t>(text.substr(colon + 1, equals - colon - 1))
-                          : std::nullopt;
+  const auto number =
+      colon < equals ? model::to_number<std::uint64_t>(text.substr(colon + 1, equals - colon - 1))
+                     : std::nullopt;
   if (!number || *number == 0)
     throw refusal(
         "write each, or WHAT:N[=CODE] with N from 1, as in cudaMalloc:1, launch:2 or fault:1");
@@ -113,7 +105,7 @@ wire::Injection parse_injection(const std::string& text, const model::Catalogue&
   if (equals == text.size()) return {.target = target, .number = *number, .code = *usual};
 
   const std::string wanted = text.substr(equals + 1);
-  const int code = catalogue.code_of(wanted).value_or(whole_number<int>(wanted).value_or(0));
+  const int code = catalogue.code_of(wanted).value_or(model::to_number<int>(wanted).value_or(0));
   const std::vector<int> codes = errors_of(target, catalogue);
   if (std::ranges::count(codes, code) > 0)
     return {.target = target, .number = *number, .code = code};

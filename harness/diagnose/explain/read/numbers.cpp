@@ -1,9 +1,8 @@
 #include "harness/diagnose/explain/read/numbers.h"
 
-#include <charconv>
-
 #include "harness/diagnose/explain/read/ascii.h"
 #include "harness/diagnose/explain/read/pattern.h"
+#include "harness/model/text.h"
 
 namespace gpufault::explain {
 namespace {
@@ -37,10 +36,8 @@ bool is_quantity(std::string_view after) {
 std::optional<int> parse_code(std::string_view text) {
   const bool is_hex = common_length(text, "0x") == 2;
   if (is_hex) text.remove_prefix(2);
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, is_hex ? 16 : 10);
-  if (error != std::errc{} || end != text.end() || number < 0) return std::nullopt;
-  return number;
+  const auto number = model::to_number<int>(text, is_hex ? 16 : 10);
+  return number >= 0 ? number : std::nullopt;
 }
 
 std::optional<Sighting> read_number(int number, std::string_view line, const ErrorIndex& index) {
