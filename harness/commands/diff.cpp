@@ -149,16 +149,16 @@ model::ExitCode execute(const DiffFlags& flags) {
       throw model::UsageError("diff of two CUDA releases takes no flag but --json and --all");
     return diff_releases(flags.files, {.json = flags.json, .all = flags.all});
   }
+  const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
   if (std::ranges::any_of(inputs_of(flags), is_survey_file)) {
     if (flags.gate.known || flags.selected)
       throw model::UsageError("--known and --selected are for runs, not surveys");
-    return diff_surveys({flags.files, flags.gate.baseline, flags.expected_driver, flags.nodes,
-                         flags.json, flags.all},
+    const auto gate = flags.is_gate() ? std::optional(gate_of(flags, catalogue)) : std::nullopt;
+    return diff_surveys({flags.files, flags.gate.baseline, gate, flags.json, flags.all}, catalogue,
                         outputs);
   }
   const auto& [junit, page, screen] = outputs;
   check_usage(flags);
-  const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
   const compare::Gate gate = gate_of(flags, catalogue);
   compare::Fleet fleet(gate);
   const compare::DiffReport report = flags.files.size() == 2 && !flags.is_gate()

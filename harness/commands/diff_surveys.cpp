@@ -6,21 +6,15 @@
 #include "harness/os/text_decoder.h"
 #include "harness/report/html/survey_page.h"
 #include "harness/report/text/survey_diff_text.h"
-#include "harness/runner/installation.h"
-#include "harness/runner/recorded_files.h"
 #include "harness/runner/survey_files.h"
 
 namespace gpufault::commands {
 namespace {
 
 compare::SurveyReport judge_survey_files(const SurveyDiffFlags& flags) {
-  if (flags.is_gate()) {
-    compare::Gate gate{.driver = flags.expected_driver};
-    if (flags.nodes) gate.nodes = runner::read_nodes(*flags.nodes);
-    return compare::judge_surveys(flags.baseline, flags.files, runner::read_survey_file, gate);
-  }
-  if (flags.files.size() != 2)
-    return compare::judge_surveys(flags.baseline, flags.files, runner::read_survey_file);
+  if (flags.gate || flags.files.size() != 2)
+    return compare::judge_surveys(flags.baseline, flags.files, runner::read_survey_file,
+                                  flags.gate);
   return compare::judge_surveys(flags.files[0], {flags.files[1]}, runner::read_survey_file);
 }
 
@@ -37,13 +31,13 @@ bool is_survey_file(const std::filesystem::path& path) {
   return model::looks_like_survey(text);
 }
 
-model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const DiffOutputs& outputs) {
+model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const model::Catalogue& catalogue,
+                             const DiffOutputs& outputs) {
   const auto& [junit, page, screen] = outputs;
-  if (flags.files.size() < (flags.is_gate() ? 1 : 2))
+  if (flags.files.size() < (flags.gate ? 1 : 2))
     throw model::UsageError("diff needs at least two surveys");
 
   const compare::SurveyReport report = judge_survey_files(flags);
-  const model::Catalogue catalogue = runner::Installation::of_this_program().read_catalogue();
   if (junit) junit->write(report::format_survey_junit(report, catalogue));
   if (page) page->write(html::format_survey_page(report, catalogue));
   const std::string text =
@@ -53,7 +47,7 @@ model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const DiffOutputs& ou
   } else {
     report::write_text(screen, text);
   }
-  if (!report.unreadable.empty() && !flags.baseline && !flags.nodes)
+  if (!report.unreadable.empty() && !flags.baseline && (!flags.gate || flags.gate->nodes.empty()))
     return model::ExitCode::kBadUsage;
   return report.fails() ? model::ExitCode::kUnexpected : model::ExitCode::kAsExpected;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/compare/gate.h"
 #include "harness/model/failure.h"
 #include "harness/os/output_file.h"
 
@@ -21,17 +22,15 @@ struct DiffOutputs {
 struct SurveyDiffFlags {
   std::vector<std::string> files;
   std::optional<std::string> baseline;
-  std::optional<std::string> expected_driver;
-  std::optional<std::string> nodes;
+  std::optional<compare::Gate> gate;  // With one, even one or two files are a fleet.
   bool json = false;
   bool all = false;
-
-  [[nodiscard]] bool is_gate() const { return baseline || expected_driver || nodes; }
 };
 
 // False for a file that cannot be read, and for a pipe, which looking would empty.
 bool is_survey_file(const std::filesystem::path& path);
 
-model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const DiffOutputs& outputs);
+model::ExitCode diff_surveys(const SurveyDiffFlags& flags, const model::Catalogue& catalogue,
+                             const DiffOutputs& outputs);
 
 }  // namespace gpufault::commands

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <array>
 
 #include "harness/commands/command.h"
@@ -28,8 +27,6 @@ void open_closed_streams() {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
   }
 }
-
-bool is_named(const Command& command) { return command.parser->parsed(); }
 
 // A typo must not leave yesterday's result standing. Parsing stops at the first bad flag, so the
 // others are read here. Whatever else is wrong goes unsaid, since the user gets one message.
@@ -58,13 +55,17 @@ model::ExitCode dispatch(int count, char** arguments) {
       add_latency_command(program), add_costs_command(program),  add_diff_command(program),
       add_report_command(program),  add_codes_command(program),  add_explain_command(program),
       add_doctor_command(program)};
+  const auto named = [&]() -> const Command* {
+    for (const Command& command : commands) {
+      if (command.parser->parsed()) return &command;
+    }
+    return nullptr;
+  };
   const auto help = [&] {
-    const auto named = std::ranges::find_if(commands, is_named);
-    return program.help() + (named != commands.end() ? named->examples : kMainExamples) + "\n";
+    return program.help() + (named() != nullptr ? named()->examples : kMainExamples) + "\n";
   };
   const auto refuse = [&](const std::string& why) {
-    if (const auto named = std::ranges::find_if(commands, is_named); named != commands.end())
-      supersede_outputs(*named);
+    if (named() != nullptr) supersede_outputs(*named());
     return model::UsageError(why);
   };
   try {
@@ -76,15 +77,14 @@ model::ExitCode dispatch(int count, char** arguments) {
     report::print_text(std::string(request.what()) + "\n");
     return model::ExitCode::kAsExpected;
   } catch (const CLI::ParseError& error) {
-    const bool lacks_command = std::ranges::none_of(commands, is_named) && arguments[1][0] != '-';
+    const bool lacks_command = named() == nullptr && arguments[1][0] != '-';
     throw refuse(
         (lacks_command ? "there is no command '" + std::string(arguments[1]) + "'" : error.what()) +
         " (see --help)");
   } catch (const model::UsageError& error) {
     throw refuse(error.what());
   }
-  const auto named = std::ranges::find_if(commands, is_named);
-  if (named != commands.end()) return named->execute();
+  if (named() != nullptr) return named()->execute();
   report::write_text(stderr, help());
   return model::ExitCode::kBadUsage;
 }
