@@ -40,18 +40,6 @@ std::uint64_t element_bytes_at(std::uint64_t pointer, const ptx::Launch& launch)
   return size != kSizes.end() ? size->second : 0;
 }
 
-// Returns true if the region is written up to that offset, and not there or at its end.
-bool is_written_until(std::uint64_t end, const ptx::MemoryRegion& region,
-                      const ShadowMemory& shadow) {
-  const auto is_written = [&](std::uint64_t offset) {
-    ShadowByte byte;
-    shadow.read(region.begin + offset, {&byte, 1});
-    return byte.poison == 0;
-  };
-  return end < region.size && is_written(end - 1) && !is_written(end) &&
-         !is_written(region.size - 1);
-}
-
 }  // namespace
 
 void ShortGridCheck::follow(const Work& work, GlobalShadow& shadow) {
@@ -61,15 +49,21 @@ void ShortGridCheck::follow(const Work& work, GlobalShadow& shadow) {
   const auto* copy = work.as<CopyWork>();
   if (copy == nullptr || !copy->to.is_host() || !copy->copy.extent.is_linear()) return;
   const ptx::MemoryRegion& from = copy->from.region;
+  const auto is_written = [&](std::uint64_t offset) {
+    ShadowByte byte;
+    shadow.with_bytes(
+        [&](const ShadowMemory& bytes) { bytes.read(from.begin + offset, {&byte, 1}); });
+    return byte.poison == 0;
+  };
+  if (is_written(from.size - 1)) return;
   for (const Work& kernel : recent_kernels_) {
     const ptx::Launch& launch = kernel.as<KernelWork>()->launch;
     const std::uint64_t threads = ptx::volume(launch.grid) * ptx::volume(launch.block);
     const std::uint64_t element = element_bytes_at(from.begin, launch);
-    const auto is_short = [&](const ShadowMemory& bytes) {
-      return is_written_until(threads * element, from, bytes);
-    };
+    const std::uint64_t end = threads * element;
     // A few threads may well be meant to fill the start of a larger buffer.
-    if (element == 0 || threads < ptx::kWarpSize || !shadow.with_bytes(is_short)) continue;
+    if (element == 0 || threads < ptx::kWarpSize || end >= from.size) continue;
+    if (!is_written(end - 1) || is_written(end)) continue;
     publish_once(
         {.kind = Finding::Kind::kUninitialized,
          .severity = Finding::Severity::kWarning,
