@@ -34,7 +34,8 @@ inline void copy_words(void* to, const void* from) {
 
 // A tiled kernel spends most of its time loading words from shared memory, along a row or one for a
 // whole row. This makes such a load for a whole warp, or returns false.
-inline bool try_load_from_tile(Warp& warp, const Instruction& instruction) {
+inline bool try_load_from_tile(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (lanes != kAllLanes) return false;
   const Word32* bases = warp.read(instruction.operands[0]).low;
   const bool is_same = bases[0] == bases[1];
   const Group steps = is_same ? Group{} : Group{0, 4, 8, 12, 16, 20, 24, 28};

@@ -63,11 +63,6 @@ void load_coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   memory.read(results);
 }
 
-void load_shared_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (lanes == kAllLanes && try_load_from_tile(warp, instruction)) return;
-  for_this_cpu<load_coalesced<Word32, 1>>()(warp, instruction, lanes);
-}
-
 template <typename T, unsigned kElements>
 void store_coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const Coalesced<T, kElements> memory(warp, instruction, lanes);
@@ -81,21 +76,18 @@ void store_coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes)
   warp.kernel_run().has_changed_memory = true;
 }
 
-void load_global_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (const std::byte* words = adjacent_words(warp, instruction, lanes)) {
-    copy_words(warp.write(instruction.operands[1]).low, words);
-  } else {
-    for_this_cpu<load_coalesced<Word32, 1>>()(warp, instruction, lanes);
-  }
+bool try_load_adjacent(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const std::byte* words = adjacent_words(warp, instruction, lanes);
+  if (words != nullptr) copy_words(warp.write(instruction.operands[1]).low, words);
+  return words != nullptr;
 }
 
-void store_global_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (std::byte* words = adjacent_words(warp, instruction, lanes)) {
-    copy_words(words, warp.read(instruction.operands[1]).low);
-    warp.kernel_run().has_changed_memory = true;
-  } else {
-    for_this_cpu<store_coalesced<Word32, 1>>()(warp, instruction, lanes);
-  }
+bool try_store_adjacent(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  std::byte* words = adjacent_words(warp, instruction, lanes);
+  if (words == nullptr) return false;
+  copy_words(words, warp.read(instruction.operands[1]).low);
+  warp.kernel_run().has_changed_memory = true;
+  return true;
 }
 
 void fence(Warp& /*warp*/, const Instruction& /*instruction*/, LaneMask /*lanes*/) {
@@ -112,9 +104,10 @@ Handler vector_handler(const Instruction& instruction) {
         [](OperandId data) { return !data.is_destination() || data.is_wide == (sizeof(T) == 8); });
     if (fits_registers && !instruction.may_poll && instruction.space != Space::kLocal) {
       if (is_load && instruction.space == Space::kShared && sizeof(T) * kElements == sizeof(Word32))
-        return for_this_cpu<load_shared_word>();
+        return for_this_cpu<try_load_from_tile, load_coalesced<Word32, 1>>();
       if (instruction.space == Space::kGlobal && sizeof(T) * kElements == sizeof(Word32))
-        return is_load ? for_this_cpu<load_global_word>() : for_this_cpu<store_global_word>();
+        return is_load ? for_this_cpu<try_load_adjacent, load_coalesced<Word32, 1>>()
+                       : for_this_cpu<try_store_adjacent, store_coalesced<Word32, 1>>();
       return is_load ? for_this_cpu<load_coalesced<T, kElements>>()
                      : for_this_cpu<store_coalesced<T, kElements>>();
     }

@@ -35,4 +35,20 @@ Handler for_this_cpu() {
   return kHandler;
 }
 
+// A shortcut runs an instruction's commonest form, or does nothing and returns false.
+using Shortcut = bool (*)(Warp& warp, const Instruction& instruction, LaneMask lanes);
+
+template <Shortcut kShortcut, Handler kGeneral>
+void try_first(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (!kShortcut(warp, instruction, lanes)) kGeneral(warp, instruction, lanes);
+}
+
+template <Shortcut kShortcut, Handler kGeneral>
+Handler for_this_cpu() {
+#ifdef __x86_64__
+  if (uses_avx2()) return with_avx2<try_first<kShortcut, with_avx2<kGeneral>>>;
+#endif
+  return try_first<kShortcut, kGeneral>;
+}
+
 }  // namespace gpufault::emulator::ptx
