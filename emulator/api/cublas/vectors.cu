@@ -106,74 +106,39 @@ cublasStatus_t reduce(cublasHandle_t handle, void (*kernel)(int, Vector<T>, Vect
 
 }  // namespace
 
-cublasStatus_t cublasSaxpy_v2(cublasHandle_t handle, int n, const float* alpha, const float* x,
-                              int incx, float* y, int incy) {
-  return update(handle, n, Update::kAdd, alpha, x, incx, y, incy);
-}
+// cuBLAS puts a letter for the type in each name, as in cublasSaxpy and cublasIdamax.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
+#define DEFINE_FOR(T, upper, lower)                                                               \
+  cublasStatus_t cublas##upper##axpy_v2(cublasHandle_t handle, int n, const T* alpha, const T* x, \
+                                        int incx, T* y, int incy) {                               \
+    return update(handle, n, Update::kAdd, alpha, x, incx, y, incy);                              \
+  }                                                                                               \
+  cublasStatus_t cublas##upper##scal_v2(cublasHandle_t handle, int n, const T* alpha, T* x,       \
+                                        int incx) {                                               \
+    return update(handle, incx > 0 ? n : 0, Update::kScale, alpha, x, incx, x, incx);             \
+  }                                                                                               \
+  cublasStatus_t cublas##upper##copy_v2(cublasHandle_t handle, int n, const T* x, int incx, T* y, \
+                                        int incy) {                                               \
+    return update<T>(handle, n, Update::kCopy, nullptr, x, incx, y, incy);                        \
+  }                                                                                               \
+  cublasStatus_t cublas##upper##dot_v2(cublasHandle_t handle, int n, const T* x, int incx,        \
+                                       const T* y, int incy, T* result) {                         \
+    return reduce(handle, dot<T>, n, column_vector(x, n, incx), column_vector(y, n, incy),        \
+                  result);                                                                        \
+  }                                                                                               \
+  cublasStatus_t cublas##upper##nrm2_v2(cublasHandle_t handle, int n, const T* x, int incx,       \
+                                        T* result) {                                              \
+    return reduce(handle, euclidean_norm<T>, incx > 0 ? n : 0, {x, incx}, {}, result);            \
+  }                                                                                               \
+  cublasStatus_t cublas##upper##asum_v2(cublasHandle_t handle, int n, const T* x, int incx,       \
+                                        T* result) {                                              \
+    return reduce(handle, sum_of_magnitudes<T>, incx > 0 ? n : 0, {x, incx}, {}, result);         \
+  }                                                                                               \
+  cublasStatus_t cublasI##lower##amax_v2(cublasHandle_t handle, int n, const T* x, int incx,      \
+                                         int* result) {                                           \
+    return reduce(handle, index_of_largest<T>, incx > 0 ? n : 0, {x, incx}, {}, result);          \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
 
-cublasStatus_t cublasSscal_v2(cublasHandle_t handle, int n, const float* alpha, float* x,
-                              int incx) {
-  return update(handle, incx > 0 ? n : 0, Update::kScale, alpha, x, incx, x, incx);
-}
-
-cublasStatus_t cublasScopy_v2(cublasHandle_t handle, int n, const float* x, int incx, float* y,
-                              int incy) {
-  return update<float>(handle, n, Update::kCopy, nullptr, x, incx, y, incy);
-}
-
-cublasStatus_t cublasSdot_v2(cublasHandle_t handle, int n, const float* x, int incx, const float* y,
-                             int incy, float* result) {
-  return reduce(handle, dot<float>, n, column_vector(x, n, incx), column_vector(y, n, incy),
-                result);
-}
-
-cublasStatus_t cublasSnrm2_v2(cublasHandle_t handle, int n, const float* x, int incx,
-                              float* result) {
-  return reduce(handle, euclidean_norm<float>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
-
-cublasStatus_t cublasSasum_v2(cublasHandle_t handle, int n, const float* x, int incx,
-                              float* result) {
-  return reduce(handle, sum_of_magnitudes<float>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
-
-cublasStatus_t cublasIsamax_v2(cublasHandle_t handle, int n, const float* x, int incx,
-                               int* result) {
-  return reduce(handle, index_of_largest<float>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
-
-cublasStatus_t cublasDaxpy_v2(cublasHandle_t handle, int n, const double* alpha, const double* x,
-                              int incx, double* y, int incy) {
-  return update(handle, n, Update::kAdd, alpha, x, incx, y, incy);
-}
-
-cublasStatus_t cublasDscal_v2(cublasHandle_t handle, int n, const double* alpha, double* x,
-                              int incx) {
-  return update(handle, incx > 0 ? n : 0, Update::kScale, alpha, x, incx, x, incx);
-}
-
-cublasStatus_t cublasDcopy_v2(cublasHandle_t handle, int n, const double* x, int incx, double* y,
-                              int incy) {
-  return update<double>(handle, n, Update::kCopy, nullptr, x, incx, y, incy);
-}
-
-cublasStatus_t cublasDdot_v2(cublasHandle_t handle, int n, const double* x, int incx,
-                             const double* y, int incy, double* result) {
-  return reduce(handle, dot<double>, n, column_vector(x, n, incx), column_vector(y, n, incy),
-                result);
-}
-
-cublasStatus_t cublasDnrm2_v2(cublasHandle_t handle, int n, const double* x, int incx,
-                              double* result) {
-  return reduce(handle, euclidean_norm<double>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
-
-cublasStatus_t cublasDasum_v2(cublasHandle_t handle, int n, const double* x, int incx,
-                              double* result) {
-  return reduce(handle, sum_of_magnitudes<double>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
-
-cublasStatus_t cublasIdamax_v2(cublasHandle_t handle, int n, const double* x, int incx,
-                               int* result) {
-  return reduce(handle, index_of_largest<double>, incx > 0 ? n : 0, {x, incx}, {}, result);
-}
+DEFINE_FOR(float, S, s)
+DEFINE_FOR(double, D, d)
