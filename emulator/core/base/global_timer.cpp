@@ -1,6 +1,6 @@
 #include "emulator/core/base/global_timer.h"
 
-#include "emulator/raw_clock.h"
+#include "emulator/clock.h"
 
 namespace gpufault::emulator {
 namespace {

@@ -1,11 +1,11 @@
 // mov, cvta and isspacep.
 #include <functional>
 
+#include "emulator/clock.h"
 #include "emulator/ptx/decode/decoding.h"
 #include "emulator/ptx/execute/block.h"
 #include "emulator/ptx/execute/lanes.h"
 #include "emulator/ptx/hardware.h"
-#include "emulator/raw_clock.h"
 
 namespace gpufault::emulator::ptx {
 namespace {
