@@ -54,6 +54,7 @@ enum class AddressStep : std::uint8_t {
   kOther,
   kMove,
   kAddWide,
+  kMultiplyAdd,  // of 32 bits
   // These widen operands[1] to 64 bits, and shift it left by the immediate.
   kScaleSigned,
   kScaleUnsigned,
@@ -106,6 +107,7 @@ struct Instruction {
   // For a load whose one use some lanes skip, how many instructions later that is.
   std::uint8_t distance_to_use = 0;
   bool is_only_use_of_load = false;
+  bool decides_branch = false;  // a comparison with a uniform value; the next branches if it holds
   LocationId location = LocationId::kUnknown;
   std::optional<OperandId> guard;
   std::uint64_t immediate = 0;  // an address's offset, a branch's target, or an index into Code
@@ -142,6 +144,7 @@ struct SpecialRegister {
     kBlockSize,
     kBlock,
     kGridSize,
+    kThreadInGrid,  // kBlock * kBlockSize + kThread, which the optimiser recognises
     kWarp,
     kDynamicShared,
     kTotalShared,
@@ -151,6 +154,10 @@ struct SpecialRegister {
   Source source = Source::kFrame;
   std::uint32_t argument = 0;  // an axis, a shift, or an offset in the frame
   std::uint32_t register_index = 0;
+
+  [[nodiscard]] bool depends_on_block() const {
+    return source == Source::kBlock || source == Source::kThreadInGrid;
+  }
 };
 
 struct Code {

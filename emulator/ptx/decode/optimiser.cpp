@@ -47,32 +47,48 @@ bool is_uniform(const OperandId& operand, const Code& kernel) {
   return std::ranges::count(lanes, lanes[0]) == kWarpSize;
 }
 
-// If the instruction copies blockIdx, its result becomes a special register instead.
-bool absorb_block_index(const Instruction& instruction, Code& kernel) {
-  const OperandId to = instruction.operands[0];
-  const OperandId from = instruction.operands[1];
-  if (instruction.address_step != AddressStep::kMove || to.is_wide || from.is_constant)
-    return false;
-  std::vector<SpecialRegister>& specials = kernel.special_registers;
-  const auto found = std::ranges::find(specials, from.index, &SpecialRegister::register_index);
-  if (found == specials.end() || found->source != SpecialRegister::Source::kBlock) return false;
-  specials.push_back(
-      {.source = found->source, .argument = found->argument, .register_index = to.index});
-  return true;
+using SpecialsByRegister = std::vector<std::optional<SpecialRegister>>;
+
+// Recognises a copy of a special register, and blockIdx * blockDim + threadIdx along one axis.
+std::optional<SpecialRegister> special_computed_by(const Instruction& instruction,
+                                                   const SpecialsByRegister& specials) {
+  using Kind = SpecialRegister::Source;
+  const auto source = [&](std::size_t at) {
+    const OperandId id = instruction.operands[at];
+    return id.is_source_register() ? specials[id.index] : std::nullopt;
+  };
+  std::optional<SpecialRegister> result = source(1);
+  if (!result || instruction.operands[0].is_wide) return std::nullopt;
+  result->register_index = instruction.operands[0].index;
+  if (instruction.address_step == AddressStep::kMove) return result;
+  const auto is = [&](std::size_t at, Kind kind) {
+    const std::optional<SpecialRegister> special = source(at);
+    return special && special->source == kind && special->argument == result->argument;
+  };
+  result->source = Kind::kThreadInGrid;
+  const bool has_factors = (is(1, Kind::kBlock) && is(2, Kind::kBlockSize)) ||
+                           (is(1, Kind::kBlockSize) && is(2, Kind::kBlock));
+  return instruction.address_step == AddressStep::kMultiplyAdd && has_factors &&
+                 is(3, Kind::kThread)
+             ? result
+             : std::nullopt;
 }
 
 // A register that is written in one place holds nothing defined until then, so it does no harm to
 // write it early, even if that place is never reached.
 void hoist_invariants(Code& kernel) {
-  using Kind = SpecialRegister::Source;
   const std::vector<std::uint32_t> writers = count_uses(kernel, OperandId::Role::kDestination);
   std::vector<bool> is_invariant(kernel.register_count);
+  SpecialsByRegister specials(kernel.register_count);
   kernel.is_uniform.resize(kernel.register_count);
-  for (const SpecialRegister& special : kernel.special_registers) {
-    is_invariant[special.register_index] = special.source != Kind::kBlock;
+  const auto note_special = [&](const SpecialRegister& special) {
+    specials[special.register_index] = special;
+    is_invariant[special.register_index] = !special.depends_on_block();
     kernel.is_uniform[special.register_index] =
-        special.source == Kind::kBlockSize || special.source == Kind::kGridSize;
-  }
+        special.source == SpecialRegister::Source::kBlockSize ||
+        special.source == SpecialRegister::Source::kGridSize;
+  };
+  std::ranges::for_each(kernel.special_registers, note_special);
   std::vector<bool> is_hoisted;
   for (const Instruction& instruction : kernel.instructions) {
     const auto all_operands = [&](const auto& test) {
@@ -81,13 +97,12 @@ void hoist_invariants(Code& kernel) {
     const bool can_move =
         !instruction.guard && (instruction.is_pure() || loads_argument(instruction, kernel)) &&
         all_operands([&](OperandId id) { return !id.is_destination() || writers[id.index] == 1; });
-    if (!can_move || !all_operands([&](OperandId id) {
-          return !id.is_source_register() || is_invariant[id.index];
-        })) {
-      is_hoisted.push_back(can_move && absorb_block_index(instruction, kernel));
-      continue;
-    }
-    is_hoisted.push_back(true);
+    const auto special = can_move ? special_computed_by(instruction, specials) : std::nullopt;
+    if (special) note_special(kernel.special_registers.emplace_back(*special));
+    is_hoisted.push_back(special || (can_move && all_operands([&](OperandId id) {
+                                       return !id.is_source_register() || is_invariant[id.index];
+                                     })));
+    if (special || !is_hoisted.back()) continue;
     kernel.invariants.push_back(instruction);
     const bool has_one_value = all_operands([&](OperandId id) { return is_uniform(id, kernel); });
     for (const OperandId& operand : instruction.operands) {
@@ -193,9 +208,18 @@ void remove_unused_addresses(Code& kernel) {
   }
   remove_instructions(kernel, is_unused);
   std::erase_if(kernel.special_registers, [&](const SpecialRegister& special) {
-    return special.source == SpecialRegister::Source::kBlock &&
-           readers[special.register_index] == 0;
+    return special.depends_on_block() && readers[special.register_index] == 0;
   });
+}
+
+void mark_branch_conditions(Code& kernel) {
+  for (std::size_t at = 1; at < kernel.instructions.size(); ++at) {
+    Instruction& test = kernel.instructions[at - 1];
+    const Instruction& next = kernel.instructions[at];
+    if (next.flow != Flow::kBranch || !next.guard || next.guard->is_negated || test.guard) continue;
+    test.decides_branch = test.effect == Effect::kCompare && is_uniform(test.operands[2], kernel) &&
+                          !next.guard->is_constant && next.guard->index == test.operands[0].index;
+  }
 }
 
 }  // namespace
@@ -204,6 +228,7 @@ void optimise_kernel(Code& kernel) {
   hoist_invariants(kernel);
   AddressFolder(kernel).run();
   remove_unused_addresses(kernel);
+  mark_branch_conditions(kernel);
 }
 
 }  // namespace gpufault::emulator::ptx

@@ -59,7 +59,7 @@ Block::Block(KernelRun& kernel_run) : run(kernel_run) {
 void Block::start(std::uint64_t rank_in_grid) {
   rank = rank_in_grid;
   index = position_in(run.launch.grid, rank);
-  for (Barrier& barrier : barriers_) barrier.arrivals.clear();
+  for (Barrier& barrier : used_barriers()) barrier.arrivals.clear();
   run.tell([&](Observer& observer) { observer.on_block_begin(rank); });
   for (Warp& warp : warps_) warp.start();
 }
@@ -75,7 +75,7 @@ bool Block::advance() {
       alive |= warp.live_lanes();
     }
     if (alive == 0) break;
-    for (Barrier& barrier : barriers_) {
+    for (Barrier& barrier : used_barriers()) {
       if (!barrier.arrivals.empty() && is_complete(barrier)) release(barrier);
     }
     if (any_path_is(Path::State::kYielded)) return false;
@@ -88,6 +88,7 @@ bool Block::advance() {
 void Block::arrive(std::uint32_t number, std::uint32_t threads, const ActiveLanes& active,
                    LaneMask true_votes) {
   Barrier& barrier = barriers_[number];
+  used_barriers_ = std::max(used_barriers_, number + 1);
   if (barrier.arrivals.empty()) barrier.true_votes = 0;
   barrier.threads = threads;
   barrier.true_votes += std::popcount(true_votes);

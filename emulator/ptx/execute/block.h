@@ -54,9 +54,11 @@ class Block {
 
   [[nodiscard]] bool is_complete(const Barrier& barrier) const;
   void release(Barrier& barrier);
+  std::span<Barrier> used_barriers() { return std::span(barriers_).first(used_barriers_); }
 
   std::vector<Warp> warps_;
   std::array<Barrier, kBarriers> barriers_;
+  std::uint32_t used_barriers_ = 0;  // Most kernels use the first, or none.
 };
 
 }  // namespace gpufault::emulator::ptx

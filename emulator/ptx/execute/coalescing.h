@@ -81,25 +81,30 @@ inline void prefetch_after(const std::byte* data) {
   __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<Word>(data) + kAhead + kLineBytes));
 }
 
-// Recognises the commonest access of all, in which each lane has the next word of an array. Returns
-// the first of those, or null.
-inline std::byte* adjacent_words(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const Word32* indices = warp.read(instruction.operands[0]).low;
-  if (lanes != kAllLanes || !instruction.is_indexed() ||
-      Word32{1} << instruction.index_shift != sizeof(Word32) || indices[0] > INT32_MAX - kWarpSize)
-    return nullptr;
+// Returns true if each lane's value is `step` more than the last's.
+inline bool rises_by(Word32 step, const Word32* values) {
   Group differences{};
 #pragma GCC unroll 4
   for (Word32 first = 0; first < kWarpSize; first += kGroupLanes) {
     Group part;
-    std::memcpy(&part, indices + first, sizeof part);
-    differences |= (part - (Group{0, 1, 2, 3, 4, 5, 6, 7} + first)) ^ indices[0];
+    std::memcpy(&part, values + first, sizeof part);
+    differences |= (part - ((Group{0, 1, 2, 3, 4, 5, 6, 7} + first) * step)) ^ values[0];
   }
+  return is_zero(differences);
+}
+
+// Recognises the commonest access of all, in which each lane has the next word of an array. Returns
+// the first of those, or null.
+inline std::byte* adjacent_words(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const Word32* indices = warp.read(instruction.operands[0]).low;
+  if (lanes != kAllLanes || instruction.index_shift != std::countr_zero(sizeof(Word32)) ||
+      indices[0] > INT32_MAX - kWarpSize ||
+      !(warp.is_consecutive(instruction.operands[0]) || rises_by(1, indices)))
+    return nullptr;
   const Word address = warp.read(instruction.operands[Instruction::kArrayBase])[0] +
                        (Word{indices[0]} * sizeof(Word32)) + instruction.immediate;
   const MemoryRegion& region = warp.likely_region(address);
-  if (!is_zero(differences) || !region.holds(address, sizeof(Lanes)) ||
-      address % sizeof(Word32) != 0 || region.is_read_only)
+  if (!region.holds(address, sizeof(Lanes)) || address % sizeof(Word32) != 0 || region.is_read_only)
     return nullptr;
   prefetch_after(region.at(address));
   return region.at(address);
@@ -124,7 +129,7 @@ class Coalesced {
     const Translation range = warp.range_around(instruction.space, address);
     if (!range.holds(address, kBytes) || address % kBytes != 0 || range.lane_stride != 0) return;
     if (range.is_read_only && instruction.effect == Effect::kWrite) return;
-    if (!is_shared && !are_all_same(bases.high)) return;
+    if (!is_shared && !rises_by(0, bases.high)) return;
     // The other lanes' addresses differ from the first's only in their low halves.
     const Word offset = address - range.begin;
     const auto below = static_cast<Word32>(std::min<Word>(offset, first));
@@ -192,17 +197,6 @@ class Coalesced {
   static void put(Word value, const Destination& into, std::size_t lane) {
     into.low[lane] = static_cast<Word32>(value);
     if constexpr (sizeof(T) == 8) into.high[lane] = static_cast<Word32>(value >> 32U);
-  }
-
-  static bool are_all_same(const Word32* values) {
-    Group differences{};
-#pragma GCC unroll 4
-    for (std::size_t first = 0; first < kWarpSize; first += kGroupLanes) {
-      Group part;
-      std::memcpy(&part, values + first, sizeof part);
-      differences |= part ^ values[0];
-    }
-    return is_zero(differences);
   }
 
   // An address is valid if it lies at most `span` bytes above the lowest.

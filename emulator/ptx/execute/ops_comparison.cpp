@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "emulator/ptx/decode/decoding.h"
+#include "emulator/ptx/execute/coalescing.h"
 #include "emulator/ptx/execute/float_mode.h"
 #include "emulator/ptx/execute/half.h"
 
@@ -63,6 +64,21 @@ void compare(Warp& warp, const Instruction& instruction) {
                       outcome = std::isunordered(left, right) ? accepted / kUnordered : outcome;
                     return left < right ? accepted / kLess : outcome;
                   });
+}
+
+// Most kernels start with `if (index >= count) return`, which only the last warps fail. The last
+// lane's index is enough to show that no lane branches.
+template <typename T>
+bool try_skip_bounds_check(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (lanes != kAllLanes || !instruction.decides_branch ||
+      !warp.is_consecutive(instruction.operands[1]) ||
+      warp.kernel_run().is_each_instruction_observed)
+    return false;
+  const auto last = lane_as<T>(warp.read(instruction.operands[1]), kWarpSize - 1);
+  if (last >= lane_as<T>(warp.read(instruction.operands[2]), 0)) return false;
+  copy_words(warp.write(instruction.operands[0]).low, &kZeroLanes);
+  warp.skip_next_instruction();
+  return true;
 }
 
 // Stands for a 16-bit float, or a pair of them.
@@ -155,6 +171,10 @@ void decode_test(Decoding& decoding, bool writes_value) {
       !is_combined && !instruction.mode.flushes && decoding.operand(0).items.empty();
   const auto choose = [&]<typename T>(T) -> Handler {
     if (writes_value) return set_value<T>;
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+      if (is_plain && instruction.immediate == (kGreater | kEqual))
+        return for_this_cpu<try_skip_bounds_check<T>, whole_warp<compare<T>>>();
+    }
     if constexpr (!std::is_same_v<T, Halves> && sizeof(T) > 1) {
       if (is_plain) return for_this_cpu<whole_warp<compare<T>>>();
     }

@@ -164,6 +164,8 @@ void decode_product(Decoding& decoding) {
   });
   if (decoding.name().starts_with("mad")) {
     decoding.compute(handler, {type, type, type});
+    if (part == "lo" && type.bytes == 4 && !has_24_bits)
+      decoding.instruction().address_step = AddressStep::kMultiplyAdd;
   } else {
     decoding.compute(handler, {type, type});
     decoding.instruction().operands[3] = decoding.constant(0);

@@ -11,15 +11,19 @@
 namespace gpufault::emulator::ptx {
 namespace {
 
+template <unsigned kElements>
+std::array<Destination, kElements> results_of(Warp& warp, const Instruction& load) {
+  std::array<Destination, kElements> results;
+  for (unsigned at = 0; at < kElements; ++at) results[at] = warp.write(load.operands[at + 1]);
+  return results;
+}
+
 // operands[0] is the address, and the elements follow it. A vector must be aligned as a whole. The
 // lanes go in order, so the lowest one that faults is reported.
 template <typename T, unsigned kElements>
 [[gnu::noinline]] void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Locator memory(warp, instruction, Access::Kind::kRead, sizeof(T) * kElements);
-  std::array<Destination, kElements> results{};
-  for (unsigned index = 0; index < kElements; ++index) {
-    results[index] = warp.write(instruction.operands[index + 1]);
-  }
+  const auto results = results_of<kElements>(warp, instruction);
   for (; lanes != 0; lanes &= lanes - 1) {
     const unsigned lane = std::countr_zero(lanes);
     T* first = memory.at<T>(lane);
@@ -54,13 +58,9 @@ void load_coalesced(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   const Coalesced<T, kElements> memory(warp, instruction, lanes);
   if (memory.pattern == Pattern::kUnchecked) {
     load<T, kElements>(warp, instruction, lanes);
-    return;
+  } else {
+    memory.read(results_of<kElements>(warp, instruction));
   }
-  std::array<Destination, kElements> results;
-  for (unsigned index = 0; index < kElements; ++index) {
-    results[index] = warp.write(instruction.operands[index + 1]);
-  }
-  memory.read(results);
 }
 
 template <typename T, unsigned kElements>

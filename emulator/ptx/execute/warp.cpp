@@ -39,7 +39,10 @@ Warp::Warp(Block& block, std::uint32_t rank)
   const std::uint64_t threads = volume(run_->launch.block) - (std::uint64_t{rank_} * kWarpSize);
   if (threads < kWarpSize) launched_lanes_ = (LaneMask{1} << threads) - 1;
   for (const SpecialRegister& special : code().special_registers) {
-    if (special.source == SpecialRegister::Source::kBlock) block_indices_.push_back(special);
+    if (special.depends_on_block()) block_indices_.push_back(special);
+    if (special.source == SpecialRegister::Source::kThreadInGrid && special.argument == 0 &&
+        run_->launch.block[0] % kWarpSize == 0)
+      consecutive_register_ = special.register_index;
   }
   for (const Instruction& instruction : code().invariants) {
     instruction.handler(*this, instruction, kAllLanes);
@@ -58,10 +61,12 @@ void Warp::start() {
   }
   for (const SpecialRegister& special : block_indices_) {
     std::uint32_t* lanes = registers_[special.register_index].data();
-    const std::uint32_t value = block_->index[special.argument];
-    // fill() is not vectorised, and this runs for every warp of a grid.
+    const std::uint32_t axis = special.argument;
+    const bool is_block = special.source == SpecialRegister::Source::kBlock;
+    const std::uint32_t first = block_->index[axis] * (is_block ? 1 : run_->launch.block[axis]);
+    const std::uint32_t* offsets = (is_block ? kZeroLanes : thread_indices_[axis]).data();
 #pragma omp simd
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = value;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes[lane] = first + offsets[lane];
   }
 }
 

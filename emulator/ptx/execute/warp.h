@@ -71,6 +71,11 @@ class Warp {
     const LaneMask set = lanes_set_in(read(predicate).low);
     return lanes & (predicate.is_negated ? ~set : set);
   }
+  // Returns true if each lane of a kernel's register is known to hold one more than the last.
+  [[nodiscard]] bool is_consecutive(OperandId id) const {
+    return id.index == consecutive_register_;
+  }
+  void skip_next_instruction() { ++running_.next; }
 
   // Runs a pure instruction for the whole warp, and keeps operands[0] as it was in the other lanes.
   [[gnu::noinline]] void run_masked(const Instruction& instruction, LaneMask lanes);
@@ -174,6 +179,7 @@ class Warp {
   Translation shared_;
   LaneMask launched_lanes_ = kAllLanes;
   std::vector<SpecialRegister> block_indices_;  // the registers that change from block to block
+  std::uint32_t consecutive_register_ = UINT32_MAX;
 
   LaneMask live_lanes_ = 0;
   Path running_;

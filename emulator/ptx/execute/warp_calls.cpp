@@ -143,6 +143,8 @@ void Warp::fill_special_register(const SpecialRegister& special, const Frame& fr
     case SpecialRegister::Source::kGridSize:
       fill(launch.grid[special.argument]);
       break;
+    case SpecialRegister::Source::kThreadInGrid:  // Only a kernel has it, and start() fills it.
+      break;
     case SpecialRegister::Source::kWarp:
       fill(rank_);
       break;
