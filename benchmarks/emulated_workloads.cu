@@ -2,6 +2,7 @@
 // SIZE`. It prints the CPU seconds of the emulated work and of the same work in a plain loop, and
 // fails if their results differ.
 #include <cuda_fp16.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -66,20 +67,24 @@ void require(bool holds) {
 
 // CPU time is used, so that other load on the machine matters little.
 template <typename Work>
+double seconds_of(const Work& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+template <typename Work>
 double least_seconds(int rounds, const Work& work) {
   std::vector<double> seconds(rounds);
-  for (double& taken : seconds) {
-    const std::clock_t start = std::clock();
-    work();
-    taken = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  }
+  for (double& taken : seconds) taken = seconds_of(work);
   return std::ranges::min(seconds);
 }
 
 // Both functions take two inputs and an output, of `count` floats each.
 template <typename Plain, typename Launch>
 void compare(std::size_t count, const Plain& plain, const Launch& launch) {
-  constexpr int kRounds = 5;
+  constexpr int kLeastRounds = 5;
+  constexpr std::clock_t kLeastTime = 10 * CLOCKS_PER_SEC;
   const std::size_t bytes = count * sizeof(float);
   std::vector<float> host[3];
   float* device[3];
@@ -90,17 +95,23 @@ void compare(std::size_t count, const Plain& plain, const Launch& launch) {
     require(cudaMalloc(&device[array], bytes) == cudaSuccess);
     if (array < 2) cudaMemcpy(device[array], host[array].data(), bytes, cudaMemcpyDefault);
   }
-  const double plain_seconds = least_seconds(kRounds, [&] {
-    plain(host[0].data(), host[1].data(), host[2].data());
-    asm volatile("" ::: "memory");
-  });
-  const double emulated_seconds = least_seconds(kRounds, [&] {
-    launch(device[0], device[1], device[2]);
-    require(cudaDeviceSynchronize() == cudaSuccess);
-  });
+  // A virtual machine's speed changes from second to second, so the two take turns for a while.
+  std::vector<double> plain_seconds;
+  std::vector<double> emulated_seconds;
+  const std::clock_t start = std::clock();
+  for (int round = 0; round < kLeastRounds || std::clock() - start < kLeastTime; ++round) {
+    plain_seconds.push_back(seconds_of([&] {
+      plain(host[0].data(), host[1].data(), host[2].data());
+      asm volatile("" ::: "memory");
+    }));
+    emulated_seconds.push_back(seconds_of([&] {
+      launch(device[0], device[1], device[2]);
+      require(cudaDeviceSynchronize() == cudaSuccess);
+    }));
+  }
   cudaMemcpy(host[0].data(), device[2], bytes, cudaMemcpyDefault);
   require(host[0] == host[2]);
-  std::printf("%f %f\n", emulated_seconds, plain_seconds);
+  std::printf("%f %f\n", std::ranges::min(emulated_seconds), std::ranges::min(plain_seconds));
 }
 
 void vector_add(int count) {
@@ -210,6 +221,10 @@ void large_module(int megabytes) {
 
 int main(int count, char** arguments) {
   require(count == 3);
+  // Kernels run on a thread of their own, and one CPU may be slower than another.
+  cpu_set_t this_cpu{};
+  CPU_SET(sched_getcpu(), &this_cpu);
+  require(sched_setaffinity(0, sizeof this_cpu, &this_cpu) == 0);
   const std::string name = arguments[1];
   const int size = std::stoi(arguments[2]);
   if (name == "vector-add") {
