@@ -52,7 +52,7 @@ inline bool try_load_from_tile(Warp& warp, const Instruction& instruction, LaneM
     any_bits |= starts[group];
     highest = std::max(highest, starts[group]);
   }
-  const Translation shared = warp.range_around(Space::kShared, 0);
+  const Translation& shared = warp.shared_memory();
   if (!is_zero(differences) || any_bits % sizeof(Word32) != 0 ||
       Word{highest} + sizeof(Group) > shared.size)
     return false;

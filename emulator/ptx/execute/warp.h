@@ -124,6 +124,7 @@ class Warp {
 
   [[nodiscard]] ActiveLanes active(LaneMask lanes) const { return active(running_, lanes); }
   [[nodiscard]] const Code& code() const { return *running_.frame->code; }
+  [[nodiscard]] const Translation& shared_memory() const { return shared_; }
   [[nodiscard]] Block& block() const { return *block_; }
   [[nodiscard]] KernelRun& kernel_run() const { return *run_; }
   [[nodiscard]] Extent thread_index(unsigned lane) const;
