@@ -12,9 +12,8 @@ namespace gpufault::model {
 template <typename Number, typename... Base>
 std::optional<Number> to_number(std::string_view text, Base... base) {
   Number number{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number, base...);
-  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 inline std::string in_lower_case(std::string text) {
