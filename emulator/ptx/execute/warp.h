@@ -73,7 +73,7 @@ class Warp {
   }
   // Returns true if each lane of a kernel's register is known to hold one more than the last.
   [[nodiscard]] bool is_consecutive(OperandId id) const {
-    return id.index == consecutive_register_;
+    return !id.is_constant && id.index == consecutive_register_;
   }
   void skip_next_instruction() { ++running_.next; }
 
