@@ -66,14 +66,14 @@ std::vector<std::string> Gate::missing_nodes(const std::vector<std::string>& hos
   std::set<std::string> names;
   std::set<std::string> short_names;
   for (const std::string& host : hosts) {
-    const std::string name = model::in_lower_case(host);
+    const std::string name = model::lower(host);
     names.insert(name);
     short_names.insert(name.substr(0, name.find('.')));
   }
   std::vector<std::string> missing;
   std::set<std::string> listed;
   for (const std::string& node : nodes) {
-    const std::string name = model::in_lower_case(node);
+    const std::string name = model::lower(node);
     if (!names.contains(name) && !short_names.contains(name) &&
         !names.contains(name.substr(0, name.find('.'))) && listed.insert(name).second)
       missing.push_back(node);

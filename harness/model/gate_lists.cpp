@@ -53,8 +53,8 @@ bool is_made_of(std::string_view word, std::string_view signs) {
 
 std::string outcome_named(const std::string& word, const Catalogue& catalogue) {
   constexpr std::size_t kMostDigits = 5;
-  std::string lower = in_lower_case(word);
-  if (lower == kOutcomeNone || lower == kOutcomeCrash || lower == kOutcomeTimeout) return lower;
+  std::string folded = lower(word);
+  if (folded == kOutcomeNone || folded == kOutcomeCrash || folded == kOutcomeTimeout) return folded;
   // A narrow table leaves the prefix out.
   std::optional<int> code = catalogue.code_of(word);
   if (!code) code = catalogue.code_of("cudaError" + word);

@@ -16,11 +16,14 @@ std::optional<Number> to_number(std::string_view text, Base... base) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-inline std::string in_lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
+constexpr char lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+inline std::string lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) letter = lower(letter);
+  return lowered;
 }
 
 }  // namespace gpufault::model

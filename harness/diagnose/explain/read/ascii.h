@@ -5,20 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "harness/model/text.h"
+
 namespace gpufault::explain {
 
-constexpr char lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
+using model::lower;
 
 constexpr bool is_letter(char letter) { return lower(letter) >= 'a' && lower(letter) <= 'z'; }
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-inline std::string lower(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) letter = lower(letter);
-  return lowered;
-}
 
 inline std::string upper(std::string_view text) {
   std::string raised(text);
