@@ -55,7 +55,7 @@ void ShortGridCheck::follow(const Work& work, GlobalShadow& shadow) {
         [&](const ShadowMemory& bytes) { bytes.read(from.begin + offset, {&byte, 1}); });
     return byte.poison == 0;
   };
-  if (is_written(from.size - 1)) return;
+  if (from.size == 0 || is_written(from.size - 1)) return;
   for (const Work& kernel : recent_kernels_) {
     const ptx::Launch& launch = kernel.as<KernelWork>()->launch;
     const std::uint64_t threads = ptx::volume(launch.grid) * ptx::volume(launch.block);
