@@ -70,7 +70,7 @@ class Addressing : public testing::Test, public ptx::Hardware {
     ptx::run_grid(launch, *this);
   }
 
-  // Each thread computes `index`, and unless `check` branches, stores one more than `value` there.
+  // Each thread computes `index`, and unless `check` branches, stores `index + 1` in that word.
   std::vector<std::uint32_t> mark(const std::string& index, const std::string& check,
                                   ptx::Extent grid, ptx::Extent block) {
     std::ranges::fill(*words, 0);

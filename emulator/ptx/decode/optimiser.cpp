@@ -61,17 +61,16 @@ std::optional<SpecialRegister> special_computed_by(const Instruction& instructio
   if (!result || instruction.operands[0].is_wide) return std::nullopt;
   result->register_index = instruction.operands[0].index;
   if (instruction.address_step == AddressStep::kMove) return result;
+  if (instruction.address_step != AddressStep::kMultiplyAdd) return std::nullopt;
   const auto is = [&](std::size_t at, Kind kind) {
     const std::optional<SpecialRegister> special = source(at);
     return special && special->source == kind && special->argument == result->argument;
   };
-  result->source = Kind::kThreadInGrid;
   const bool has_factors = (is(1, Kind::kBlock) && is(2, Kind::kBlockSize)) ||
                            (is(1, Kind::kBlockSize) && is(2, Kind::kBlock));
-  return instruction.address_step == AddressStep::kMultiplyAdd && has_factors &&
-                 is(3, Kind::kThread)
-             ? result
-             : std::nullopt;
+  if (!has_factors || !is(3, Kind::kThread)) return std::nullopt;
+  result->source = Kind::kThreadInGrid;
+  return result;
 }
 
 // A register that is written in one place holds nothing defined until then, so it does no harm to
@@ -98,11 +97,12 @@ void hoist_invariants(Code& kernel) {
         !instruction.guard && (instruction.is_pure() || loads_argument(instruction, kernel)) &&
         all_operands([&](OperandId id) { return !id.is_destination() || writers[id.index] == 1; });
     const auto special = can_move ? special_computed_by(instruction, specials) : std::nullopt;
+    const bool is_same_in_every_block = can_move && all_operands([&](OperandId id) {
+                                          return !id.is_source_register() || is_invariant[id.index];
+                                        });
+    is_hoisted.push_back(special || is_same_in_every_block);
     if (special) note_special(kernel.special_registers.emplace_back(*special));
-    is_hoisted.push_back(special || (can_move && all_operands([&](OperandId id) {
-                                       return !id.is_source_register() || is_invariant[id.index];
-                                     })));
-    if (special || !is_hoisted.back()) continue;
+    if (special || !is_same_in_every_block) continue;
     kernel.invariants.push_back(instruction);
     const bool has_one_value = all_operands([&](OperandId id) { return is_uniform(id, kernel); });
     for (const OperandId& operand : instruction.operands) {
